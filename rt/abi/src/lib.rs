@@ -1,0 +1,1 @@
+//! What compiler and runtime both know.

@@ -1,0 +1,1 @@
+//! javaot compiles Java programs to standalone native executables.
