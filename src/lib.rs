@@ -1,1 +1,5 @@
 //! javaot compiles Java programs to standalone native executables.
+
+pub mod classpath;
+pub mod embedded;
+pub mod problem;

@@ -1,0 +1,59 @@
+//! Builds the runtime and lists the shim's sources, so that `src/embedded.rs` can put both inside the compiler.
+
+use std::error::Error;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+const SHIM: &str = "java-stdlib-shim";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    for input in [SHIM, "rt", "Cargo.toml", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={input}");
+    }
+    list_shim_sources(&out.join("shim_sources.rs"))?;
+
+    // Clippy never runs the compiler that it checks, so it can do without the runtime.
+    println!("cargo::rerun-if-env-changed=CLIPPY_ARGS");
+    let archive = if env::var_os("CLIPPY_ARGS").is_some() { empty_archive(&out)? } else { build_runtime(&out)? };
+    println!("cargo::rustc-env=JAVAOT_RUNTIME_ARCHIVE={}", archive.display());
+    Ok(())
+}
+
+fn list_shim_sources(list: &Path) -> Result<(), Box<dyn Error>> {
+    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join(SHIM);
+    let mut code = String::from("&[\n");
+    for file in walkdir::WalkDir::new(&root).sort_by_file_name() {
+        let path = file?.into_path();
+        if path.extension().is_some_and(|extension| extension == "java") {
+            writeln!(code, "({:?}, include_str!({path:?})),", path.strip_prefix(&root)?)?;
+        }
+    }
+    Ok(fs::write(list, code + "]\n")?)
+}
+
+fn empty_archive(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
+    let archive = out.join("empty.a");
+    fs::write(&archive, "!<arch>\n")?;
+    Ok(archive)
+}
+
+/// The runtime needs a profile of its own, and so a Cargo run and a target folder of its own.
+fn build_runtime(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
+    let target = env::var("TARGET")?;
+    let folder = out.join("rt");
+    let status = Command::new(env::var("CARGO")?)
+        .args(["build", "--quiet", "--package", "javaot-rt", "--profile", "runtime", "--target", &target])
+        .arg("--target-dir")
+        .arg(&folder)
+        // Flags meant for the compiler, such as `target-cpu=native`, must not reach the executables that it makes.
+        .env("CARGO_ENCODED_RUSTFLAGS", "")
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .status()?;
+    if !status.success() {
+        return Err("the runtime in rt/ failed to build".into());
+    }
+    Ok(folder.join(target).join("runtime/libjavaot_rt.a"))
+}

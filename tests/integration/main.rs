@@ -1,0 +1,4 @@
+//! All integration tests, in one binary so that they link once.
+
+mod classpath;
+mod support;
