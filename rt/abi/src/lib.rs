@@ -1,1 +1,25 @@
-//! What compiler and runtime both know.
+//! What javaot's compiler and runtime both know: the one definition of every layout, symbol and protocol they share.
+//!
+//! Nothing here touches the memory of a running program, so all of it is as valid in the compiler as in an executable.
+//! An *address* of type `u32` is an absolute address in the image, and 0 means "none". Everything is little-endian.
+
+pub mod code_tables;
+pub mod image;
+pub mod klass;
+pub mod lock;
+pub mod memory;
+pub mod natives;
+pub mod object;
+pub mod stubs;
+pub mod thread;
+
+/// A record that the compiler writes into the image exactly as it lies in memory.
+///
+/// # Safety
+/// The type must be `repr(C)` and consist of integers, with no padding.
+pub unsafe trait Record: Sized {
+    fn as_bytes(&self) -> &[u8] {
+        // SAFETY: the implementer promises that every byte of the value is initialised.
+        unsafe { std::slice::from_raw_parts((&raw const *self).cast(), size_of::<Self>()) }
+    }
+}
