@@ -1,0 +1,35 @@
+//! The system's clocks.
+
+use super::natives;
+
+const NANOS_PER_SECOND: i64 = 1_000_000_000;
+
+fn nanoseconds(clock: libc::clockid_t) -> i64 {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `time` is writable, and the clocks used here always exist.
+    unsafe { libc::clock_gettime(clock, &mut time) };
+    time.tv_sec * NANOS_PER_SECOND + time.tv_nsec
+}
+
+natives! {
+    leaf "java/lang/System.nanoTime()J" fn nano_time() -> i64 {
+        nanoseconds(libc::CLOCK_MONOTONIC)
+    }
+
+    leaf "java/lang/System.currentTimeMillis()J" fn current_time_millis() -> i64 {
+        nanoseconds(libc::CLOCK_REALTIME).div_euclid(1_000_000)
+    }
+
+    /// The nanoseconds since `offset_seconds` after the epoch, or -1 if that is more than 2^32 seconds away.
+    leaf "jdk/internal/misc/VM.getNanoTimeAdjustment(J)J" fn nano_time_adjustment(offset_seconds: i64) -> i64 {
+        let now = nanoseconds(libc::CLOCK_REALTIME);
+        if (now / NANOS_PER_SECOND).abs_diff(offset_seconds) >= 1 << 32 {
+            return -1;
+        }
+        now - offset_seconds * NANOS_PER_SECOND
+    }
+
+    blocking "java/lang/Thread.yield0()V" fn yield_now() {
+        std::thread::yield_now();
+    }
+}

@@ -1,0 +1,8 @@
+//! The Java methods that are written in Rust.
+//!
+//! They never throw, build objects with fields, or call Java: they return a status, and the shim does the rest.
+
+pub mod declare;
+
+pub(crate) use declare::natives;
+mod clock;
