@@ -63,6 +63,12 @@ impl Object {
         unsafe { Klass::at(self.header().load(Relaxed) & KLASS_MASK) }
     }
 
+    /// The reference field at an offset that the compiler has supplied for this object's class.
+    #[inline(always)]
+    pub fn slot(self, offset: u32) -> Slot {
+        Slot(self.address() + offset as usize)
+    }
+
     /// The length of an array.
     #[inline(always)]
     pub fn length(self) -> usize {
@@ -156,5 +162,14 @@ impl Slot {
     #[inline(always)]
     pub fn set(self, value: Option<Object>) {
         self.word().store(value.map_or(0, Object::compress), Relaxed);
+    }
+
+    /// Lets `visit` change the reference, unless it is null.
+    #[inline(always)]
+    pub fn update(self, visit: impl FnOnce(&mut Object)) {
+        if let Some(mut object) = self.get() {
+            visit(&mut object);
+            self.set(Some(object));
+        }
     }
 }

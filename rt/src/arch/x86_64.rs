@@ -1,5 +1,14 @@
 //! The x86-64 side of the boundary between Java and Rust. In Java code `r15` holds the thread.
 
+use std::arch::{asm, global_asm, naked_asm};
+use std::mem::offset_of;
+
+use javaot_abi::code_tables::Handler;
+
+use crate::object::Object;
+use crate::stubs;
+use crate::threads::Thread;
+
 /// Defines the symbol of a native that is called through a trampoline, which finds the Rust function in `rax`.
 macro_rules! native_entry {
     ($symbol:expr, $function:ident, $trampoline:literal) => {
@@ -17,3 +26,186 @@ macro_rules! native_entry {
 }
 
 pub(crate) use native_entry;
+
+/// Defines a function that gets a frame of its own, and makes that frame the thread's anchor.
+macro_rules! anchored {
+    ($symbol:literal, $($line:literal),* $(; $($operands:tt)*)?) => {
+        global_asm!(
+            concat!(".pushsection .text.", $symbol, ",\"ax\",@progbits"),
+            concat!(".globl ", $symbol),
+            concat!(".type ", $symbol, ",@function"),
+            ".p2align 4",
+            concat!($symbol, ":"),
+            "push rbp",
+            "mov rbp, rsp",
+            "mov [r15 + {anchor}], rbp",
+            $($line,)*
+            ".popsection",
+            anchor = const offset_of!(Thread, anchor),
+            $($($operands)*)?
+        );
+    };
+}
+
+// Both trampolines pass on four words of stack arguments, whether or not there are any.
+anchored!("javaot_call_vm", ".rept 4", "push qword ptr [rbp + 40]", ".endr", "call rax", "leave", "ret");
+
+anchored!(
+    "javaot_call_blocking",
+    ".rept 4",
+    "push qword ptr [rbp + 40]",
+    ".endr",
+    "mov byte ptr [r15 + {in_java}], 0",
+    "call rax",
+    "mov cl, 1",
+    "xchg byte ptr [r15 + {in_java}], cl",
+    "cmp dword ptr [r15 + {poll}], 0",
+    "je 2f",
+    "mov [rsp], rax",
+    "movsd [rsp + 8], xmm0",
+    "mov rdi, r15",
+    "call {stop}",
+    "mov rax, [rsp]",
+    "movsd xmm0, [rsp + 8]",
+    "2:",
+    "leave",
+    "ret";
+    in_java = const offset_of!(Thread, in_java),
+    poll = const javaot_abi::thread::POLL,
+    stop = sym stubs::poll,
+);
+
+// Jumped to with a frame, `rax` pushed, and then in `rax` a C function of the thread and the stub's two arguments.
+global_asm!(
+    ".pushsection .text.javaot_preserve_all,\"ax\",@progbits",
+    ".globl javaot_preserve_all",
+    ".hidden javaot_preserve_all",
+    ".p2align 4",
+    "javaot_preserve_all:",
+    ".irp register, rcx, rdx, rsi, rdi, r8, r9, r10, r11",
+    "push \\register",
+    ".endr",
+    "sub rsp, 16 * 16 + 8",
+    ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15",
+    "movups [rsp + 16 * \\n], xmm\\n",
+    ".endr",
+    "mov rdx, rsi",
+    "mov rsi, rdi",
+    "mov rdi, r15",
+    "call rax",
+    ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15",
+    "movups xmm\\n, [rsp + 16 * \\n]",
+    ".endr",
+    "add rsp, 16 * 16 + 8",
+    ".irp register, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax, rbp",
+    "pop \\register",
+    ".endr",
+    "ret",
+    ".popsection",
+);
+
+macro_rules! preserve_all_stubs {
+    ($($symbol:literal => $function:path,)*) => {
+        $(anchored!($symbol, "push rax", "lea rax, [rip + {function}]", "jmp javaot_preserve_all"; function = sym $function);)*
+    };
+}
+
+preserve_all_stubs! {
+    "javaot_allocate_instance" => stubs::allocate_instance,
+    "javaot_allocate_array" => stubs::allocate_array,
+    "javaot_poll" => stubs::poll,
+    "javaot_stack_check" => stubs::stack_check,
+    "javaot_monitor_enter" => stubs::monitor_enter,
+    "javaot_monitor_exit" => stubs::monitor_exit,
+}
+
+anchored!("javaot_throw", "mov rsi, rdi", "mov rdi, r15", "call {throw}"; throw = sym stubs::throw);
+
+/// Runs a static `()V` on the stack that ends at `stack_top`, or on this one if that is 0. Its frame's link is 0.
+///
+/// # Safety
+/// `thread` must be the current thread and in Java state, and the method must let no exception out.
+#[unsafe(naked)]
+pub unsafe extern "C" fn enter_java(thread: &Thread, code: u32, stack_top: usize) {
+    naked_asm!(
+        ".irp register, rbp, rbx, r12, r13, r14, r15",
+        "push \\register",
+        ".endr",
+        "mov rax, rsp",
+        "test rdx, rdx",
+        "cmovnz rsp, rdx",
+        "and rsp, -16",
+        "push rax",
+        "push rax",
+        "mov r15, rdi",
+        "xor ebp, ebp",
+        "mov esi, esi",
+        "call rsi",
+        "pop rsp",
+        ".irp register, r15, r14, r13, r12, rbx, rbp",
+        "pop \\register",
+        ".endr",
+        "ret",
+    )
+}
+
+/// Abandons every frame inside the one at `frame_pointer`, and resumes that at an exception handler.
+///
+/// # Safety
+/// The arguments must come from a site of that frame, and the abandoned Rust frames must own nothing.
+pub unsafe fn resume_at_handler(thread: &Thread, frame_pointer: usize, handler: Handler, exception: Object) -> ! {
+    // SAFETY: a `try_call` expects no other register to survive.
+    unsafe {
+        asm!(
+            "mov rbp, rsi",
+            "mov rsp, rdi",
+            "jmp rcx",
+            in("rsi") frame_pointer,
+            in("rdi") frame_pointer - handler.frame_size as usize,
+            in("rcx") handler.address as usize,
+            in("rax") exception.address(),
+            in("r15") thread,
+            options(noreturn),
+        )
+    }
+}
+
+/// Abandons the stub that is running, as if its caller had called the static `()V` at `code` instead.
+///
+/// # Safety
+/// That method must not return, and the abandoned Rust frames must own nothing.
+pub unsafe fn divert_stub(thread: &Thread, code: u32) -> ! {
+    // SAFETY: the anchor is the stub's frame, so this undoes its prologue.
+    unsafe {
+        asm!(
+            "mov rsp, rdi",
+            "pop rbp",
+            "jmp rcx",
+            in("rdi") thread.anchor.get(),
+            in("rcx") code as usize,
+            in("r15") thread,
+            options(noreturn),
+        )
+    }
+}
+
+/// The program counter and the frame pointer at which a signal arrived.
+pub fn interrupted_frame(context: &libc::ucontext_t) -> (usize, usize) {
+    let registers = &context.uc_mcontext.gregs;
+    (registers[libc::REG_RIP as usize] as usize, registers[libc::REG_RBP as usize] as usize)
+}
+
+#[inline(always)]
+pub fn prefetch(address: usize) {
+    // SAFETY: a prefetch never faults.
+    unsafe { std::arch::x86_64::_mm_prefetch(address as *const i8, std::arch::x86_64::_MM_HINT_T0) }
+}
+
+/// The runtime is built for the baseline CPU, but compiled code needs x86-64-v2, which has this instruction.
+#[inline(always)]
+pub fn count_ones(bits: u64) -> usize {
+    let count;
+    // SAFETY: see above.
+    unsafe { asm!("popcnt {0}, {0}", inlateout(reg) bits as usize => count, options(pure, nomem, nostack)) };
+    count
+}

@@ -1,0 +1,205 @@
+//! The garbage collector: precise, moving and generational.
+//!
+//! Objects are born in the nursery's eden, are copied between two survivor spaces a few times ([`scavenge`]), and end
+//! in the old space, which a full collection marks and slides together ([`mark`], [`compact`]). Large objects start in
+//! the old space. [`cards`] finds references into the nursery, and [`sizing`] decides how large everything is.
+//!
+//! [`heap`] and the modules beneath it know nothing of threads. This module joins them to the running program: it
+//! hands out allocation buffers, stops the world, and says where the roots are. The allocating thread collects.
+
+pub mod cards;
+mod compact;
+pub mod hash;
+mod heap;
+mod mark;
+pub mod references;
+mod scavenge;
+mod sizing;
+mod slot_map;
+#[cfg(test)]
+mod tests;
+mod verify;
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::time::Instant;
+
+use javaot_abi::object::{ARRAY_LENGTH_OFFSET, array_size};
+
+use crate::klass::Klass;
+use crate::object::Object;
+use crate::options::OPTIONS;
+use crate::threads::{self, StoppedWorld, Thread, monitor};
+use crate::{array_klasses, crash, image, lock};
+use heap::{Collection, Heap};
+
+const SMALLEST_BUFFER: usize = 2 << 10;
+const LARGEST_BUFFER: usize = 128 << 10;
+/// The longest array that HotSpot makes.
+const LONGEST_ARRAY: u32 = i32::MAX as u32 - 2;
+/// Under stress, one collection in this many is a full one.
+const STRESS_FULL_INTERVAL: usize = 8;
+
+/// Never held across a safepoint.
+static HEAP: OnceLock<Mutex<Heap>> = OnceLock::new();
+
+pub fn initialize() {
+    let Some(heap) = Heap::reserve(*image::header(), &OPTIONS) else {
+        crash::refuse(format_args!("cannot reserve address space for the Java heap; raise `ulimit -v`"))
+    };
+    HEAP.get_or_init(|| Mutex::new(heap));
+}
+
+fn heap() -> MutexGuard<'static, Heap> {
+    lock(HEAP.get().expect("start-up makes the heap"))
+}
+
+/// A safepoint. The instance is zeroed; `None` means that memory has run out.
+pub fn allocate_instance(thread: &Thread, klass: Klass) -> Option<Object> {
+    allocate(thread, klass, 0, klass.size as usize)
+}
+
+/// Like [`allocate_instance`].
+pub fn allocate_array(thread: &Thread, klass: Klass, length: u32) -> Option<Object> {
+    if length > LONGEST_ARRAY {
+        thread.array_too_long.set(true);
+        return None;
+    }
+    allocate(thread, klass, length, array_size(klass.size, length) as usize)
+}
+
+#[inline]
+fn allocate(thread: &Thread, klass: Klass, length: u32, size: usize) -> Option<Object> {
+    let top = thread.state.allocation_top.get();
+    if top + size > thread.state.allocation_end.get() {
+        return allocate_outside_buffer(thread, klass, length, size);
+    }
+    thread.state.allocation_top.set(top + size);
+    // SAFETY: the memory was free in this thread's buffer.
+    Some(unsafe { format(top, size, klass, length) })
+}
+
+/// Zeroes the first `dirty` bytes at `address`, and makes an object there.
+///
+/// # Safety
+/// The memory must be the caller's, large enough, and zero beyond those bytes.
+#[inline]
+unsafe fn format(address: usize, dirty: usize, klass: Klass, length: u32) -> Object {
+    // SAFETY: the caller's promise. An instance's "length" is 0, like all its fields.
+    unsafe {
+        (address as *mut u8).write_bytes(0, dirty);
+        let object = Object::at(address);
+        object.header().store(klass.address(), Relaxed);
+        object.word(ARRAY_LENGTH_OFFSET as usize).store(length, Relaxed);
+        object
+    }
+}
+
+#[cold]
+fn allocate_outside_buffer(thread: &Thread, klass: Klass, length: u32, size: usize) -> Option<Object> {
+    if let Some(interval) = OPTIONS.gc_stress_interval {
+        static ALLOCATIONS: AtomicUsize = AtomicUsize::new(1);
+        let count = ALLOCATIONS.fetch_add(1, Relaxed);
+        if count.is_multiple_of(interval) {
+            let full = (count / interval).is_multiple_of(STRESS_FULL_INTERVAL);
+            collect(thread, "Stress", |_| Some(if full { Collection::Full } else { Collection::Young }), 0);
+        }
+    }
+    loop {
+        let collections = {
+            let mut heap = heap();
+            if heap.is_large(size) {
+                if let Some(object) = heap.allocate_old(klass, length, size) {
+                    return Some(object);
+                }
+            } else if let Some(address) = take_from_eden(&mut heap, thread, size) {
+                drop(heap);
+                // SAFETY: the memory has just been taken for this object.
+                return Some(unsafe { format(address, size, klass, length) });
+            }
+            heap.collections
+        };
+        // If another thread has collected in the meantime, there may be room again.
+        let needed = |heap: &Heap| (heap.collections == collections).then_some(Collection::Young);
+        if !collect(thread, "Allocation Failure", needed, size) {
+            return None;
+        }
+    }
+}
+
+/// Takes room for one object, and with it a new buffer unless the object is too big to be worth wasting the old one.
+fn take_from_eden(heap: &mut Heap, thread: &Thread, size: usize) -> Option<usize> {
+    let buffer_size = (2 * thread.buffer_size.get()).clamp(SMALLEST_BUFFER, LARGEST_BUFFER);
+    thread.buffer_size.set(buffer_size);
+    // Under stress there are no buffers, so that every allocation is counted.
+    if size > buffer_size / 4 || OPTIONS.gc_stress_interval.is_some() {
+        return Some(heap.allocate_young(size, size)?.start);
+    }
+    let buffer = heap.allocate_young(size, buffer_size)?;
+    thread.state.allocation_top.set(buffer.start + size);
+    thread.state.allocation_end.set(buffer.end);
+    Some(buffer.start)
+}
+
+/// Drops the allocation buffer of a thread that is not running. Threads that allocate little drift to small buffers.
+pub fn forget_buffer(thread: &Thread) {
+    thread.state.allocation_top.set(0);
+    thread.state.allocation_end.set(0);
+    thread.buffer_size.update(|size| size / 4);
+}
+
+/// A safepoint: `System.gc()`.
+pub fn collect_on_request(thread: &Thread) {
+    if !OPTIONS.disable_explicit_gc {
+        collect(thread, "System.gc()", |_| Some(Collection::Full), 0);
+    }
+}
+
+/// A safepoint. Collects, if `needed` still says so once the world has stopped. Returns false if that leaves no room for
+/// an object of `size`.
+fn collect(thread: &Thread, cause: &str, needed: impl FnOnce(&Heap) -> Option<Collection>, size: usize) -> bool {
+    let world = threads::stop_the_world(thread);
+    let mut heap = heap();
+    let Some(least) = needed(&heap) else { return true };
+    let (start, used_before) = (Instant::now(), heap.used());
+    world.threads().iter().copied().for_each(forget_buffer);
+    monitor::deflate_idle();
+    let (done, fits) = heap.collect(least, size, &mut |visit| visit_roots(&world, visit));
+    monitor::rekey();
+
+    if OPTIONS.log_gc {
+        let kind = if done == Collection::Young { "Young" } else { "Full" };
+        let [before, after, total] = [used_before, heap.used(), heap.capacity()].map(|bytes| bytes >> 20);
+        let (number, uptime, pause) =
+            (heap.collections - 1, heap.born.elapsed().as_millis(), start.elapsed().as_micros());
+        let [uptime, pause] = [uptime, pause].map(|count| format!("{}.{:03}", count / 1000, count % 1000));
+        let line = format_args!(
+            "[{uptime}s][info][gc] GC({number}) Pause {kind} ({cause}) {before}M->{after}M({total}M) {pause}ms"
+        );
+        crash::print_line(libc::STDOUT_FILENO, line);
+    }
+    let has_pending = !heap.pending.is_empty();
+    drop((heap, world));
+    if has_pending {
+        references::wake_handler(thread);
+    }
+    fits
+}
+
+fn visit_roots(world: &StoppedWorld, visit: &mut dyn FnMut(&mut Object)) {
+    world.threads().iter().for_each(|thread| thread.visit_roots(visit));
+    monitor::visit_roots(visit);
+    array_klasses::visit_roots(visit);
+}
+
+/// The heap's sizes in bytes, as `Runtime` reports them.
+pub struct Usage {
+    pub used: usize,
+    pub capacity: usize,
+    pub limit: usize,
+}
+
+pub fn usage() -> Usage {
+    let heap = heap();
+    Usage { used: heap.used(), capacity: heap.capacity(), limit: heap.sizing.max_heap() }
+}

@@ -1,0 +1,57 @@
+//! Walks the Java frames of a thread, along frame pointers.
+//!
+//! A walk starts at the thread's anchor, the frame of the stub through which it last left Java code, and ends at the
+//! frame whose link is 0. It is valid only while that stub is running, and the thread is the caller or is stopped.
+
+use javaot_abi::code_tables::{CodeTables, SiteEntry};
+
+use crate::object::Object;
+use crate::threads::Thread;
+
+/// The activation of a compiled method, which may have others inlined into it.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub pointer: usize,
+    /// Where the call that it is making will return to.
+    pub resumes_at: usize,
+}
+
+impl Frame {
+    /// The frame that called the one at `pointer`.
+    ///
+    /// # Safety
+    /// `pointer` must be 0 or the frame pointer of a live stub or Java frame.
+    #[inline]
+    pub unsafe fn caller_of(pointer: usize) -> Option<Frame> {
+        // SAFETY: a frame pointer leads to the caller's frame pointer and the return address.
+        let &[pointer, resumes_at] = unsafe { (pointer as *const [usize; 2]).as_ref() }?;
+        (pointer != 0).then_some(Frame { pointer, resumes_at })
+    }
+
+    #[inline]
+    pub fn site<'a>(self, tables: &CodeTables<'a>) -> SiteEntry<'a> {
+        tables.site(self.resumes_at).unwrap_or_else(|| {
+            crate::crash::fatal(format_args!("the call returning to {:#x} is not in the code tables", self.resumes_at))
+        })
+    }
+}
+
+/// Innermost first.
+#[inline]
+pub fn frames(thread: &Thread) -> impl Iterator<Item = Frame> {
+    // SAFETY: the anchor is a live stub's frame, and each link leads to a live Java frame.
+    unsafe { std::iter::successors(Frame::caller_of(thread.anchor.get()), |frame| Frame::caller_of(frame.pointer)) }
+}
+
+/// Visits each reference in the frames of a stopped thread once.
+pub fn visit_references(thread: &Thread, visit: &mut dyn FnMut(&mut Object)) {
+    let tables = crate::image::code_tables();
+    for frame in frames(thread) {
+        frame.site(&tables).for_each_reference(|below| {
+            // SAFETY: the stack map says that the slot holds a reference, and its thread is not running.
+            if let Some(object) = unsafe { &mut *((frame.pointer - below) as *mut Option<Object>) } {
+                visit(object);
+            }
+        });
+    }
+}

@@ -1,0 +1,33 @@
+//! The start of the process. It does as little as it can: everything else is set up on first use.
+
+use std::ffi::{CStr, c_char};
+use std::sync::OnceLock;
+
+use crate::{crash, gc, threads};
+
+/// The number of arguments after the program's name, and the address of their pointers.
+static ARGUMENTS: OnceLock<(usize, usize)> = OnceLock::new();
+
+pub fn arguments() -> impl ExactSizeIterator<Item = &'static CStr> {
+    let (count, pointers) = ARGUMENTS.get().copied().unwrap_or_default();
+    // SAFETY: these are C's arguments, which last as long as the process.
+    (0..count).map(move |index| unsafe { CStr::from_ptr(*(pointers as *const *const c_char).add(index)) })
+}
+
+/// # Safety
+/// Only C's start-up code may call this.
+#[cfg_attr(not(test), unsafe(no_mangle))]
+pub unsafe extern "C" fn main(count: i32, arguments: *const *const c_char) -> i32 {
+    ARGUMENTS.get_or_init(|| ((count as usize).saturating_sub(1), arguments.wrapping_add(1) as usize));
+    for signal in [libc::SIGPIPE, libc::SIGXFSZ] {
+        // A write that fails is an IOException. Unlike an ignored signal, a handled one is reset in child processes.
+        // SAFETY: the handler does nothing.
+        unsafe { libc::signal(signal, ignore as *const () as usize) };
+    }
+    crash::report_faults();
+    gc::initialize();
+    threads::run_main();
+    crash::fatal(format_args!("the main entry returned"))
+}
+
+extern "C" fn ignore(_signal: i32) {}

@@ -1,0 +1,71 @@
+//! The Rust halves of the stubs in [`javaot_abi::stubs`]. [`crate::arch`] saves registers and sets the anchor.
+
+use crate::klass::Klass;
+use crate::object::Object;
+use crate::threads::{Thread, monitor};
+use crate::{arch, gc, image, stack};
+
+pub extern "C" fn allocate_instance(thread: &Thread, klass: Klass) {
+    thread.state.result.set(gc::allocate_instance(thread, klass).map_or(0, Object::address));
+}
+
+pub extern "C" fn allocate_array(thread: &Thread, klass: Klass, length: u32) {
+    thread.state.result.set(gc::allocate_array(thread, klass, length).map_or(0, Object::address));
+}
+
+pub extern "C" fn poll(thread: &Thread) {
+    thread.stop_if_asked();
+}
+
+pub extern "C" fn stack_check(thread: &Thread) {
+    thread.stop_if_asked();
+    if thread.has_overflowed() {
+        thread.open_stack_reserve();
+        // SAFETY: `Throws.stackOverflow` always throws, and this frame owns nothing.
+        unsafe { arch::divert_stub(thread, image::header().stack_overflow_entry) }
+    }
+}
+
+pub extern "C" fn monitor_enter(thread: &Thread, object: Object) {
+    monitor::enter(thread, object);
+}
+
+pub extern "C" fn monitor_exit(thread: &Thread, object: Object) {
+    thread.state.result.set(monitor::exit(thread, object).into());
+}
+
+pub extern "C" fn throw(thread: &Thread, exception: Object) -> ! {
+    let tables = image::code_tables();
+    for frame in stack::frames(thread) {
+        if let Some(handler) = frame.site(&tables).handler {
+            // SAFETY: the handler is that of the frame's call, and this frame owns nothing.
+            unsafe { arch::resume_at_handler(thread, frame.pointer, handler, exception) }
+        }
+    }
+    crate::crash::fatal(format_args!("an exception left the thread's outermost frame"))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn javaot_is_subtype(subtype: Klass, supertype: Klass) -> i32 {
+    subtype.is_subtype_of(supertype).into()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn javaot_frem(dividend: f32, divisor: f32) -> f32 {
+    dividend % divisor
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn javaot_drem(dividend: f64, divisor: f64) -> f64 {
+    dividend % divisor
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn javaot_fmaf(a: f32, b: f32, c: f32) -> f32 {
+    a.mul_add(b, c)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn javaot_fma(a: f64, b: f64, c: f64) -> f64 {
+    a.mul_add(b, c)
+}

@@ -1,0 +1,113 @@
+//! The birth and death of threads, and the size of their stacks.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::sync::atomic::Ordering::{Relaxed, Release};
+
+use javaot_abi::stubs::STACK_SLACK;
+
+use super::safepoint::{REGISTRY, Registry, STACK_RESERVE};
+use super::{Status, Thread, monitor};
+use crate::mapping::{Mapping, PAGE_ALIGNMENT};
+use crate::object::Object;
+use crate::options::OPTIONS;
+use crate::{arch, image, lock};
+
+/// Frames here can be larger than HotSpot's, and a program must get at least as deep as it does there.
+const STACK_SCALE: usize = 3;
+const DEFAULT_STACK_SIZE: usize = 1 << 20;
+const STACK_SIZES: std::ops::RangeInclusive<usize> = 136 << 10..=4 << 30;
+/// Below the limit lie the reserve, frames that have not been checked, and room for Rust, C and signal handlers.
+const STACK_MARGIN: usize = STACK_RESERVE + STACK_SLACK as usize + (128 << 10);
+
+/// The bytes that Java frames may take, given a size as HotSpot would understand it.
+fn java_stack_size(requested: Option<usize>) -> usize {
+    let size = requested.or(OPTIONS.stack_size).unwrap_or(DEFAULT_STACK_SIZE);
+    (size.clamp(*STACK_SIZES.start(), *STACK_SIZES.end()) * STACK_SCALE).next_multiple_of(PAGE_ALIGNMENT)
+}
+
+impl Registry {
+    /// The new thread is outside Java state, and has no frames.
+    fn add(&mut self) -> &'static Thread {
+        let thread = self.spare.pop().unwrap_or_else(|| {
+            let mut thread = Box::<Thread>::default();
+            thread.state.lock_id = monitor::lock_id(self.running.len());
+            Box::leak(thread)
+        });
+        thread.set_status(Status::Runnable);
+        thread.signals.store(0, Relaxed);
+        self.running.push(thread);
+        thread
+    }
+
+    fn remove(&mut self, thread: &'static Thread) {
+        self.running.retain(|&other| !std::ptr::eq(other, thread));
+        thread.set_java_thread(None);
+        thread.last_monitor.set(None);
+        crate::gc::forget_buffer(thread);
+        self.spare.push(thread);
+    }
+}
+
+/// Runs `Entry.main` on this OS thread, but on a stack of the size that the options ask for.
+pub fn run_main() {
+    let size = java_stack_size(None);
+    let Some(stack) = Mapping::anywhere(size + STACK_MARGIN) else {
+        crate::crash::refuse(format_args!("there is no memory for a stack of {size} bytes; lower -Xss"))
+    };
+    let thread = lock(&REGISTRY).add();
+    let top = stack.range().end;
+    run(thread, top - size, image::header().main_entry, top);
+}
+
+/// Starts an OS thread that runs `Entry.thread` with this `java.lang.Thread`, or with none. A safepoint.
+pub fn spawn(current: &Thread, java_thread: Option<Object>, stack_size: Option<usize>) -> Option<&'static Thread> {
+    let (mut registry, java_thread) = current.holding(java_thread, || current.blocking(|| lock(&REGISTRY)));
+    let thread = registry.add();
+    thread.set_java_thread(java_thread);
+    drop(registry);
+
+    // The new thread turns the size into a limit, once it knows where its stack is.
+    let size = java_stack_size(stack_size);
+    thread.ordinary_stack_limit.set(size);
+    current.blocking(|| {
+        let started = create_os_thread(thread, size + STACK_MARGIN);
+        if !started {
+            lock(&REGISTRY).remove(thread);
+        }
+        started.then_some(thread)
+    })
+}
+
+fn create_os_thread(thread: &'static Thread, stack_size: usize) -> bool {
+    let (mut attributes, mut id) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+    let attributes = attributes.as_mut_ptr();
+    // SAFETY: the attributes are initialised before use, and the thread record is never freed.
+    unsafe {
+        libc::pthread_attr_init(attributes);
+        libc::pthread_attr_setstacksize(attributes, stack_size);
+        libc::pthread_attr_setdetachstate(attributes, libc::PTHREAD_CREATE_DETACHED);
+        let status = libc::pthread_create(id.as_mut_ptr(), attributes, thread_main, thread as *const _ as *mut _);
+        libc::pthread_attr_destroy(attributes);
+        status == 0
+    }
+}
+
+extern "C" fn thread_main(thread: *mut c_void) -> *mut c_void {
+    // SAFETY: `create_os_thread` passes a thread record.
+    let thread: &'static Thread = unsafe { &*thread.cast() };
+    let near_stack_top = &raw const thread as usize;
+    run(thread, near_stack_top - thread.ordinary_stack_limit.get(), image::header().thread_entry, 0);
+    lock(&REGISTRY).remove(thread);
+    std::ptr::null_mut()
+}
+
+fn run(thread: &Thread, stack_limit: usize, entry: u32, stack_top: usize) {
+    thread.enter_java_state();
+    thread.ordinary_stack_limit.set(stack_limit);
+    thread.move_stack_limit(stack_limit);
+    // SAFETY: the thread is this one and in Java state, and both entries catch everything.
+    unsafe { arch::enter_java(thread, entry, stack_top) };
+    thread.anchor.set(0);
+    thread.in_java.store(false, Release);
+}
