@@ -112,7 +112,8 @@ impl Sources {
         javac.args(JAVAC_VM_OPTIONS).args(JAVAC_OPTIONS).args(self.lint).arg("-d").arg(classes.path());
         javac.current_dir(work.path()).env_remove("JAVA_TOOL_OPTIONS").env_remove("JDK_JAVAC_OPTIONS");
         // javac patches several modules at once only in its multi-module mode, which this option turns on.
-        javac.args(["--module-source-path", "none"]);
+        fs::create_dir(work.path().join("empty"))?;
+        javac.args(["--module-source-path", "empty"]);
 
         let base = modules.get(modules.find(BASE_MODULE).context("the JDK has no base module")?);
         let mut base_packages: BTreeSet<&str> = base.packages.iter().map(String::as_str).collect();

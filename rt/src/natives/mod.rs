@@ -6,3 +6,4 @@ pub mod declare;
 
 pub(crate) use declare::natives;
 mod clock;
+mod os;
