@@ -1,0 +1,5 @@
+//! Finds what the program can reach.
+
+mod world;
+
+pub use world::*;

@@ -1,0 +1,26 @@
+//! The program as the JVM would see it: classes loaded, patched by the shim, laid out and linked (JVMS chapter 5).
+//!
+//! Everything loads lazily behind a shared reference and never changes afterwards. Ids are handed out in order of
+//! loading, so only serial stages may load: that keeps the output independent of thread timing. This module knows
+//! nothing of the snapshot, the IR or addresses.
+
+mod access;
+mod assembler;
+mod class;
+pub mod classfile;
+mod code;
+mod dynamic;
+mod field_layout;
+mod link;
+mod load;
+mod opcodes;
+mod patch;
+mod program;
+mod resolve;
+mod types;
+
+pub use assembler::Assembler;
+pub use class::*;
+pub use code::*;
+pub use program::{Helper, Known, LinkError, Program};
+pub use types::*;
