@@ -19,6 +19,9 @@ public final class Posix {
     public static final int O_SYNC = 04010000;
     public static final int F_GETFL = 3;
     public static final int F_SETFL = 4;
+    public static final int F_RDLCK = 0;
+    public static final int F_WRLCK = 1;
+    public static final int F_UNLCK = 2;
     public static final int SEEK_SET = 0;
     public static final int SEEK_CUR = 1;
     public static final int SEEK_END = 2;

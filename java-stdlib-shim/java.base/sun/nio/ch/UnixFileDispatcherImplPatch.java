@@ -17,9 +17,6 @@ import sun.nio.fs.UnixFlags;
 
 @Patches("sun.nio.ch.UnixFileDispatcherImpl")
 final class UnixFileDispatcherImplPatch {
-    private static final int F_RDLCK = 0;
-    private static final int F_WRLCK = 1;
-    private static final int F_UNLCK = 2;
     private static final int PROT_READ = 1;
     private static final int PROT_WRITE = 2;
     private static final int MAP_SHARED = 1;
@@ -96,7 +93,7 @@ final class UnixFileDispatcherImplPatch {
 
     @Implement
     static int lock0(FileDescriptor fd, boolean blocking, long start, long size, boolean shared) throws IOException {
-        int result = setLock(fd, shared ? F_RDLCK : F_WRLCK, start, size, blocking);
+        int result = setLock(fd, shared ? Posix.F_RDLCK : Posix.F_WRLCK, start, size, blocking);
         if (!blocking && (result == -Errno.EAGAIN || result == -Errno.EACCES)) {
             return FileDispatcher.NO_LOCK;
         }
@@ -105,7 +102,7 @@ final class UnixFileDispatcherImplPatch {
 
     @Implement
     static void release0(FileDescriptor fd, long start, long size) throws IOException {
-        Errno.check(setLock(fd, F_UNLCK, start, size, false));
+        Errno.check(setLock(fd, Posix.F_UNLCK, start, size, false));
     }
 
     private static int setLock(FileDescriptor fd, int type, long start, long size, boolean wait) {
