@@ -8,10 +8,14 @@ use crate::{crash, gc, threads};
 /// The number of arguments after the program's name, and the address of their pointers.
 static ARGUMENTS: OnceLock<(usize, usize)> = OnceLock::new();
 
-pub fn arguments() -> impl ExactSizeIterator<Item = &'static CStr> {
-    let (count, pointers) = ARGUMENTS.get().copied().unwrap_or_default();
+pub fn argument_count() -> usize {
+    ARGUMENTS.get().map_or(0, |arguments| arguments.0)
+}
+
+pub fn argument(index: usize) -> Option<&'static [u8]> {
+    let &(count, pointers) = ARGUMENTS.get()?;
     // SAFETY: these are C's arguments, which last as long as the process.
-    (0..count).map(move |index| unsafe { CStr::from_ptr(*(pointers as *const *const c_char).add(index)) })
+    (index < count).then(|| unsafe { CStr::from_ptr(*(pointers as *const *const c_char).add(index)) }.to_bytes())
 }
 
 /// # Safety

@@ -6,4 +6,13 @@ pub mod declare;
 
 pub(crate) use declare::natives;
 mod clock;
+mod heap;
+mod klasses;
+mod math;
+mod objects;
 mod os;
+mod process;
+mod raw_memory;
+mod signals;
+mod stacks;
+mod threads;

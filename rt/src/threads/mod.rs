@@ -40,6 +40,7 @@ pub struct Thread {
     pub buffer_size: Cell<usize>,
     /// Whether the last array was refused for its length, and not for lack of memory.
     pub array_too_long: Cell<bool>,
+    pub making_out_of_memory_error: Cell<bool>,
     /// The stack limit while no safepoint is asked for, and the same while the reserve is closed.
     stack_limit: Cell<usize>,
     ordinary_stack_limit: Cell<usize>,

@@ -1,0 +1,17 @@
+package java.lang;
+
+import javaot.patch.Implement;
+import javaot.patch.Patches;
+import javaot.runtime.Copies;
+
+@Patches("java.lang.System")
+final class SystemCopyPatch {
+    private SystemCopyPatch() {}
+
+    @Implement
+    static void arraycopy(Object source, int from, Object target, int to, int count) {
+        if (!Copies.tryCopy(source, from, target, to, count)) {
+            throw Copies.failure(source, from, target, to, count);
+        }
+    }
+}
