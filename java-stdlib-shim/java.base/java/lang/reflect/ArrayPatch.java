@@ -25,7 +25,7 @@ final class ArrayPatch {
         int[] lengths = dimensions.clone();
         Class<?> type = Objects.requireNonNull(component);
         if (lengths.length == 0 || lengths.length > MOST_DIMENSIONS) {
-            throw new IllegalArgumentException("Wrong number of dimensions");
+            throw new IllegalArgumentException();
         }
         for (int i = 0; i < lengths.length; i++) {
             type = Klasses.mirror(((ClassKlassPatch) (Object) type).arrayKlass());
