@@ -5,6 +5,7 @@
 //!   touches memory or can trap moves above a check unless a pass proves that it may.
 //! - An operation that [`Op::can_throw`] has a frame. It throws out of the method, unless it is the last one in a block
 //!   that ends in [`Terminator::Try`].
+//! - Every cycle is a loop with one header, and the normal successor of a `Try` has no other predecessor.
 //! - An `Int` always holds the whole, extended value of a narrower type.
 //! - Safepoint polls, stack checks, barriers and spills do not appear: the code generator adds them.
 
@@ -94,7 +95,8 @@ pub enum Callee {
     Direct(MethodId),
     /// Through the vtable; the receiver is not null.
     Virtual(MethodId),
-    /// Through the interface table; the receiver is not null and implements the method's holder.
+    /// Through the interface table; the receiver is not null and implements the method's holder. The builder leaves
+    /// the [`Op::ImplementsCheck`] for that to the optimiser, which knows which calls remain.
     Interface(MethodId),
     /// The Rust native with this method's name.
     Native(MethodId),
@@ -183,7 +185,8 @@ pub enum Op {
     StoreRaw(BasicType, MemoryOrder),
     /// A volatile update of an `Int`, `Long` or `Ref` at a raw address. Gives the old value.
     Atomic(AtomicOp, BasicType),
-    /// No access moves across it. `Volatile` also orders earlier stores before later loads.
+    /// No access moves across it. `Volatile` also orders earlier stores before later loads. `Plain` takes `(object)`,
+    /// and only orders the stores to its final fields before later stores.
     Fence(MemoryOrder),
 
     /// `(object)`, not null, with the offset of its lock word if that is known.
@@ -341,18 +344,6 @@ impl Graph {
 
     /// The reachable blocks, each before its successors except along back edges.
     pub fn reverse_postorder(&self) -> Vec<Block> {
-        let mut seen = cranelift_entity::EntitySet::with_capacity(self.blocks.len());
-        let mut order = Vec::with_capacity(self.blocks.len());
-        let mut stack = vec![(self.entry, false)];
-        while let Some((block, finished)) = stack.pop() {
-            if finished {
-                order.push(block);
-            } else if seen.insert(block) {
-                stack.push((block, true));
-                stack.extend(self.blocks[block].terminator.edges().map(|edge| (edge.target, false)));
-            }
-        }
-        order.reverse();
-        order
+        super::flow::reverse_postorder(self.blocks.len(), self.entry, |block| self.successors(block))
     }
 }
