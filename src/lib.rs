@@ -6,3 +6,4 @@ pub mod embedded;
 pub mod ir;
 pub mod model;
 pub mod problem;
+pub mod snapshot;
