@@ -2,8 +2,12 @@
 
 pub mod analysis;
 pub mod classpath;
+pub mod codegen;
 pub mod embedded;
+pub mod image;
 pub mod ir;
+pub mod layout;
 pub mod model;
 pub mod problem;
+pub mod runtime;
 pub mod snapshot;

@@ -68,3 +68,21 @@ pub struct World {
     /// The image header's tables, by index.
     pub tables: Map<usize, Blob>,
 }
+
+impl World {
+    /// The methods whose code a blob points to.
+    pub fn called_by_tables(&self) -> impl Iterator<Item = MethodId> {
+        self.blob_targets().filter_map(|target| if let Target::Code(method) = target { Some(method) } else { None })
+    }
+
+    /// The methods whose dispatch offset a blob holds.
+    pub fn dispatched_by_tables(&self) -> impl Iterator<Item = MethodId> {
+        self.blob_targets()
+            .filter_map(|target| if let Target::DispatchOffset(method) = target { Some(method) } else { None })
+    }
+
+    fn blob_targets(&self) -> impl Iterator<Item = Target> {
+        let blobs = self.class_metadata.values().chain(self.tables.values());
+        blobs.flat_map(|blob| &blob.relocations).map(|&(_, target)| target)
+    }
+}

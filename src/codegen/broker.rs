@@ -1,0 +1,109 @@
+//! The compile broker: one task a method, on all cores, the largest waiting method first.
+//!
+//! Only what is still needed after inlining is compiled, so each finished method adds its callees to the queue. The
+//! set that results does not depend on timing, and the output is sorted.
+
+use std::collections::BinaryHeap;
+use std::sync::{Mutex, MutexGuard};
+
+use anyhow::Context;
+use cranelift_entity::EntitySet;
+
+use super::emit::Emitter;
+use super::{Compiled, CompiledMethod, Inputs, Symbol, arch};
+use crate::ir::Graph;
+use crate::model::MethodId;
+
+/// With `quick`, every method is compiled as the cold ones are: for size and build time.
+pub fn compile_all(
+    inputs: Inputs,
+    optimize: &(dyn Fn(MethodId) -> Graph + Sync),
+    quick: bool,
+    on_method_done: &(dyn Fn() + Sync),
+) -> anyhow::Result<Compiled> {
+    let world = inputs.world;
+    let broker =
+        Broker { inputs, optimize, quick, on_method_done, targets: arch::Targets::new()?, state: Mutex::default() };
+    let roots = world.entry_points.iter().chain(world.deferred.values().flatten()).copied();
+    let direct = roots.chain(world.called_by_tables()).collect();
+    let dispatched: Vec<_> = world.dispatched_by_tables().collect();
+    rayon::scope(|scope| broker.request(scope, direct, &dispatched));
+
+    let mut results = std::mem::take(&mut broker.lock().results);
+    // The analysis finds callees soon after their callers, so its order keeps related code on the same pages.
+    results
+        .sort_by_cached_key(|(method, _)| (world.cold_methods.contains(*method), world.methods.get_index_of(method)));
+    let methods = results.into_iter().map(|(method, result)| {
+        result.with_context(|| format!("internal error while compiling {}", inputs.program.method_key(method)))
+    });
+    Ok(Compiled { methods: methods.collect::<anyhow::Result<_>>()? })
+}
+
+struct Broker<'a> {
+    inputs: Inputs<'a>,
+    optimize: &'a (dyn Fn(MethodId) -> Graph + Sync),
+    quick: bool,
+    on_method_done: &'a (dyn Fn() + Sync),
+    targets: arch::Targets,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    requested: EntitySet<MethodId>,
+    /// The methods whose every possible target has been requested.
+    dispatched: EntitySet<MethodId>,
+    /// By the size of the graph. One task has been spawned for each.
+    waiting: BinaryHeap<(usize, MethodId)>,
+    idle_emitters: Vec<Emitter>,
+    results: Vec<(MethodId, anyhow::Result<CompiledMethod>)>,
+}
+
+impl Broker<'_> {
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("no task panics while it holds the lock")
+    }
+
+    fn request<'s>(&'s self, scope: &rayon::Scope<'s>, mut methods: Vec<MethodId>, dispatched: &[MethodId]) {
+        let world = self.inputs.world;
+        let mut state = self.lock();
+        for method in dispatched {
+            if state.dispatched.insert(*method) {
+                methods.extend(world.call_targets.get(method).into_iter().flatten());
+            }
+        }
+        for method in methods {
+            if state.requested.insert(method) {
+                state.waiting.push((world.methods.get(&method).map_or(0, |graph| graph.values.len()), method));
+                scope.spawn(|scope| self.compile_largest(scope));
+            }
+        }
+    }
+
+    fn compile_largest<'s>(&'s self, scope: &rayon::Scope<'s>) {
+        let (method, emitter) = {
+            let mut state = self.lock();
+            (state.waiting.pop().expect("a method waits for each task").1, state.idle_emitters.pop())
+        };
+        let mut emitter = emitter.unwrap_or_default();
+        let result = self.compile(&mut emitter, method);
+        if let Ok(compiled) = &result {
+            let callees = compiled.relocations.iter().filter_map(|relocation| match relocation.target {
+                Symbol::Method(callee) => Some(callee),
+                Symbol::Runtime(_) => None,
+            });
+            self.request(scope, callees.collect(), &compiled.dispatched);
+        }
+        (self.on_method_done)();
+        let mut state = self.lock();
+        state.idle_emitters.push(emitter);
+        state.results.push((method, result));
+    }
+
+    fn compile(&self, emitter: &mut Emitter, method: MethodId) -> anyhow::Result<CompiledMethod> {
+        let world = self.inputs.world;
+        anyhow::ensure!(world.methods.contains_key(&method), "it is called, but the analysis left it out");
+        let quick = self.quick || world.cold_methods.contains(method);
+        emitter.emit(self.inputs, &(self.optimize)(method), &self.targets, quick)
+    }
+}

@@ -1,0 +1,167 @@
+//! Java's checks, and the type tests behind casts. A check that fails branches to a cold block that throws.
+
+use std::mem::offset_of;
+
+use anyhow::{Context, Result, bail};
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I8, I32, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
+use javaot_abi::klass::{self, Klass};
+use javaot_abi::object::init_state;
+use javaot_abi::stubs;
+
+use super::Lowering;
+use crate::ir::Op;
+use crate::model::{ClassId, Helper, Kind};
+
+impl Lowering<'_> {
+    pub(super) fn check(&mut self, op: Op, operands: &[Value]) -> Result<()> {
+        match op {
+            Op::NullCheck | Op::ZeroCheck => {
+                let helper = if op == Op::NullCheck { Helper::NullPointer } else { Helper::DivisionByZero };
+                let failed = self.throw_block(helper, |_| []);
+                self.leave_if_zero(operands[0], failed);
+            }
+            Op::BoundsCheck => {
+                let failed = self.throw_block(Helper::ArrayIndex, |_| [operands[0], operands[1]]);
+                let outside = self.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, operands[0], operands[1]);
+                self.leave_if(outside, failed);
+            }
+            Op::SizeCheck => {
+                let failed = self.throw_block(Helper::NegativeArraySize, |_| [operands[0]]);
+                let negative = self.ins().icmp_imm_s(IntCC::SignedLessThan, operands[0], 0);
+                self.leave_if(negative, failed);
+            }
+            Op::CastCheck(class) | Op::ImplementsCheck(class) => {
+                let is_cast = matches!(op, Op::CastCheck(_));
+                let helper = if is_cast { Helper::ClassCast } else { Helper::NotAnImplementer };
+                let mirror = self.mirror_address(class)?;
+                let failed = self.throw_block(helper, |this| [operands[0], this.address(mirror)]);
+                let passed = self.new_block();
+                if is_cast {
+                    self.leave_if_zero(operands[0], passed);
+                }
+                self.branch_on_type(operands[0], class, passed, failed)?;
+                self.switch_to(passed);
+            }
+            Op::StoreCheck => self.check_store(operands[0], operands[1]),
+            Op::InitCheck(class) => self.check_initialized(class)?,
+            _ => bail!("it is no check"),
+        }
+        Ok(())
+    }
+
+    fn check_initialized(&mut self, class: ClassId) -> Result<()> {
+        let program = self.inputs.program;
+        let field = program.declared_field(program.known.class, "initState").context("Class has no initState")?;
+        let mirror = self.mirror_address(class)?;
+        let address = self.address(mirror + program.field(field).offset);
+        let state = self.ins().atomic_load(I8, MemFlagsData::trusted(), address);
+        let pending = self.ins().icmp_imm_u(IntCC::NotEqual, state, i64::from(init_state::INITIALIZED));
+        let slow = self.cold_block();
+        self.leave_if(pending, slow);
+        self.rejoin(slow, None, |this| {
+            let mirror = this.address(mirror);
+            this.call_helper(Helper::InitializeClass, &[mirror]);
+            None
+        });
+        Ok(())
+    }
+
+    /// The range of the component's Klass settles most stores, those into an `Object[]` among them.
+    fn check_store(&mut self, array: Value, value: Value) {
+        let (passed, slow) = (self.new_block(), self.cold_block());
+        let failed = self.throw_block(Helper::ArrayStore, |_| [value]);
+        self.leave_if_zero(value, passed);
+        let array_klass = self.klass_of(array);
+        let component = self.load_from_image(array_klass, offset_of!(Klass, component));
+        let klass = self.klass_of(value);
+        if !self.prefers_size() {
+            let below = self.ins().icmp(IntCC::UnsignedLessThan, klass, component);
+            self.leave_if(below, slow);
+            let end = self.load_from_image(component, offset_of!(Klass, subclasses_end));
+            let above = self.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, klass, end);
+            self.branch(above, slow, passed);
+            self.switch_to(slow);
+        }
+        let is_subtype = self.call_c(stubs::IS_SUBTYPE, &[klass, component], Kind::Int);
+        self.branch(is_subtype, passed, failed);
+        self.switch_to(passed);
+    }
+
+    pub(super) fn instance_of(&mut self, object: Value, class: ClassId) -> Result<Value> {
+        let (yes, no, done) = (self.new_block(), self.new_block(), self.new_block());
+        self.leave_if_zero(object, no);
+        self.branch_on_type(object, class, yes, no)?;
+        for (block, answer) in [(yes, 1), (no, 0)] {
+            self.switch_to(block);
+            let answer = self.int(answer);
+            self.jump(done, &[answer]);
+        }
+        self.switch_to(done);
+        Ok(self.parameter(done, I32))
+    }
+
+    pub(super) fn has_class(&mut self, object: Value, class: ClassId) -> Value {
+        let Some(place) = self.inputs.layout.klasses.places.get(&class) else { return self.int(0) };
+        let klass = self.klass_of(object);
+        let same = self.ins().icmp_imm_u(IntCC::Equal, klass, i64::from(place.address));
+        self.ins().uextend(I32, same)
+    }
+
+    /// Ends the block with a test of whether an object, which is not null, is an instance of the type.
+    pub(super) fn branch_on_type(&mut self, object: Value, mut target: ClassId, yes: Block, no: Block) -> Result<()> {
+        let program = self.inputs.program;
+        let object_class = program.known.object;
+        if target == object_class {
+            self.jump(yes, &[]);
+            return Ok(());
+        }
+        let class = program.class(target);
+        // A range test can ignore the header's low bits.
+        let needs_klass = class.is_array() || class.is_interface();
+        let mut klass = if needs_klass { self.klass_of(object) } else { self.header_of(object) };
+
+        // Arrays are covariant, so both sides shed dimensions. What is no array has 0 for a component.
+        let mut may_be_zero = false;
+        let differs = loop {
+            let class = program.class(target);
+            let component = class.component().filter(|&component| !program.class(component).is_primitive());
+            if may_be_zero && (component.is_some() || class.is_interface()) {
+                self.leave_if_zero(klass, no);
+            }
+            match component {
+                Some(component) if component == object_class => {
+                    let flags = self.load_from_image(klass, offset_of!(Klass, flags));
+                    break self.lacks_bits(flags, klass::flags::REFERENCE_ARRAY);
+                }
+                Some(component) => {
+                    klass = self.load_from_image(klass, offset_of!(Klass, component));
+                    (target, may_be_zero) = (component, true);
+                }
+                None => break self.is_no_subtype(klass, target)?,
+            }
+        };
+        self.branch(differs, no, yes);
+        Ok(())
+    }
+
+    /// For a target that is a class, an interface or an array of primitives.
+    fn is_no_subtype(&mut self, klass: Value, target: ClassId) -> Result<Value> {
+        let place = self.inputs.layout.klasses.get(self.inputs.program, target)?;
+        if self.inputs.program.class(target).is_interface() {
+            let bits = self.load_from_image(klass, offset_of!(Klass, interface_bits));
+            let bits = self.ins().uextend(I64, bits);
+            let byte = self.ins().uload8(I32, MemFlagsData::trusted(), bits, (place.interface_number / 8) as i32);
+            return Ok(self.lacks_bits(byte, 1 << (place.interface_number % 8)));
+        }
+        let distance = self.ins().iadd_imm_s(klass, -i64::from(place.address));
+        let length = i64::from(place.subclasses_end - place.address);
+        Ok(self.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, distance, length))
+    }
+
+    fn lacks_bits(&mut self, value: Value, bits: u32) -> Value {
+        let present = self.ins().band_imm_u(value, i64::from(bits));
+        self.ins().icmp_imm_s(IntCC::Equal, present, 0)
+    }
+}

@@ -1,0 +1,65 @@
+//! Monitors: one compare-and-swap on the lock word, with a stub for every other case. See [`javaot_abi::lock`].
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
+use javaot_abi::klass::Klass;
+use javaot_abi::{lock, stubs, thread};
+
+use super::Lowering;
+use crate::model::Helper;
+
+impl Lowering<'_> {
+    /// Enters or exits the object's monitor. `offset` is that of its lock word, if known.
+    pub(super) fn monitor(&mut self, enter: bool, object: Value, offset: Option<u32>) {
+        if self.prefers_size() {
+            return self.call_monitor_stub(enter, object);
+        }
+        let slow = self.cold_block();
+        self.swap_lock_word(enter, object, offset, slow);
+        if enter {
+            self.rejoin(slow, None, |this| {
+                this.call_monitor_stub(enter, object);
+                None
+            });
+        } else {
+            let done = self.new_block();
+            self.jump(done, &[]);
+            self.in_cold_block(slow, |this| {
+                this.call_monitor_stub(enter, object);
+                this.jump(done, &[]);
+            });
+            self.switch_to(done);
+        }
+    }
+
+    fn swap_lock_word(&mut self, enter: bool, object: Value, offset: Option<u32>, slow: Block) {
+        let offset = match offset {
+            Some(offset) => self.address(offset),
+            None => {
+                let klass = self.klass_of(object);
+                let offset = self.load_from_image(klass, offset_of!(Klass, lock_offset));
+                self.leave_if_zero(offset, slow);
+                self.ins().uextend(I64, offset)
+            }
+        };
+        let word = self.ins().iadd(object, offset);
+        let (unlocked, owned) = (self.int(lock::UNLOCKED), self.load_from_thread(I32, thread::LOCK_ID));
+        let (expected, new) = if enter { (unlocked, owned) } else { (owned, unlocked) };
+        let found = self.ins().atomic_cas(MemFlagsData::trusted(), word, expected, new);
+        let failed = self.ins().icmp(IntCC::NotEqual, found, expected);
+        self.leave_if(failed, slow);
+    }
+
+    fn call_monitor_stub(&mut self, enter: bool, object: Value) {
+        if enter {
+            return self.call_stub(stubs::MONITOR_ENTER, &[object]);
+        }
+        self.call_leaf_stub(stubs::MONITOR_EXIT, &[object]);
+        let was_owner = self.load_from_thread(I64, thread::RESULT);
+        let failed = self.throw_block(Helper::IllegalMonitorState, |_| []);
+        self.leave_if_zero(was_owner, failed);
+    }
+}

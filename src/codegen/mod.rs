@@ -1,0 +1,78 @@
+//! The back end: turns optimised graphs into machine code through Cranelift.
+//!
+//! Code comes out with no address of its own. Klasses and snapshot objects are constants in it, and its only
+//! relocations are calls, which `image` resolves.
+
+pub mod arch;
+mod broker;
+mod emit;
+mod lower;
+mod survey;
+
+use cranelift_entity::PrimaryMap;
+use smallvec::SmallVec;
+
+pub use broker::compile_all;
+
+use crate::analysis::World;
+use crate::ir::{Frame, FrameId};
+use crate::layout::Layout;
+use crate::model::{MethodId, Program};
+use crate::runtime::Runtime;
+use crate::snapshot::Heap;
+
+/// The frozen results of the earlier stages.
+#[derive(Clone, Copy)]
+pub struct Inputs<'a> {
+    pub program: &'a Program,
+    pub heap: &'a Heap,
+    pub world: &'a World,
+    pub layout: &'a Layout,
+    pub runtime: &'a Runtime,
+}
+
+/// What a direct call calls.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Symbol {
+    Method(MethodId),
+    Runtime(&'static str),
+}
+
+pub struct Relocation {
+    pub offset: u32,
+    pub target: Symbol,
+    pub addend: i64,
+}
+
+/// A call that is a safepoint. Offsets count from the method's first byte.
+pub struct CallSite {
+    pub return_offset: u32,
+    pub handler_offset: Option<u32>,
+    /// The offsets from SP of the live references.
+    pub references: SmallVec<[u32; 4]>,
+    pub frame: FrameId,
+}
+
+pub struct CompiledMethod {
+    pub method: MethodId,
+    pub code: Vec<u8>,
+    pub alignment: u32,
+    /// FP minus SP.
+    pub frame_size: u32,
+    pub relocations: Vec<Relocation>,
+    pub sites: Vec<CallSite>,
+    pub frames: PrimaryMap<FrameId, Frame>,
+    /// The methods that it calls through a dispatch table.
+    pub dispatched: Vec<MethodId>,
+}
+
+/// The program's code, in the order in which it is to be placed.
+pub struct Compiled {
+    pub methods: Vec<CompiledMethod>,
+}
+
+impl Compiled {
+    pub fn method_count(&self) -> usize {
+        self.methods.len()
+    }
+}

@@ -1,0 +1,55 @@
+//! Wraps the image in one ELF object file: a section for each segment, and a symbol for each method, so that profilers
+//! and debuggers show Java names.
+
+use anyhow::{Context, Result};
+use object::write::{Object, Relocation, Symbol, SymbolSection};
+use object::{BinaryFormat, Endianness, RelocationFlags, SectionKind, SymbolFlags, SymbolKind, SymbolScope};
+use rustc_hash::FxHashMap;
+
+use super::code::Code;
+use super::segment::Segment;
+use crate::codegen::{Compiled, arch};
+use crate::model::Program;
+
+pub fn object_file(program: &Program, segments: &[&Segment], code: &Code, compiled: &Compiled) -> Result<Vec<u8>> {
+    let mut file = Object::new(BinaryFormat::Elf, arch::ELF_ARCHITECTURE, Endianness::Little);
+    // Without this section, the linker makes the stack executable.
+    file.add_section(Vec::new(), b".note.GNU-stack".to_vec(), SectionKind::Other);
+    let mut text = None;
+    for segment in segments {
+        let section = file.add_section(Vec::new(), segment.name.into(), segment.kind);
+        file.set_section_data(section, &segment.bytes[..], 1);
+        text = text.or((segment.kind == SectionKind::Text).then_some(section));
+    }
+    let text = text.context("the image has no code")?;
+    let function = |name: String, section, scope| Symbol {
+        name: name.into_bytes(),
+        value: 0,
+        size: 0,
+        kind: SymbolKind::Text,
+        scope,
+        weak: false,
+        section,
+        flags: SymbolFlags::None,
+    };
+
+    for method in &compiled.methods {
+        let source = program.method(method.method);
+        let name = format!("{}.{}", program.class(source.holder).binary_name(), source.name).replace('\0', "");
+        file.add_symbol(Symbol {
+            value: (code.address(program, method.method)? - code.segment.start).into(),
+            size: method.code.len() as u64,
+            ..function(name, SymbolSection::Section(text), SymbolScope::Compilation)
+        });
+    }
+
+    let mut imports = FxHashMap::default();
+    for call in &code.runtime_calls {
+        let import = || file.add_symbol(function(call.symbol.into(), SymbolSection::Undefined, SymbolScope::Dynamic));
+        let symbol = *imports.entry(call.symbol).or_insert_with(import);
+        let flags = RelocationFlags::Elf { r_type: arch::ELF_CALL_RELOCATION };
+        let offset = (call.address - code.segment.start).into();
+        file.add_relocation(text, Relocation { offset, symbol, addend: call.addend, flags })?;
+    }
+    Ok(file.write()?)
+}

@@ -1,0 +1,72 @@
+//! Links the image with the runtime through the system's C compiler.
+//!
+//! The linker runs in a scratch folder and sees only fixed, relative names, so no path reaches the executable. That
+//! folder is beside the output, so that the result can be renamed into place.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+use anyhow::Result;
+use tempfile::TempDir;
+
+use super::segment::Segment;
+use crate::problem::problem;
+
+const LINKER: &str = "cc";
+const INSTALL_LINKER: &str = "install a C toolchain: `apt install gcc libc6-dev`, `dnf install gcc` or the like";
+
+const ARGUMENTS: &[&str] = &[
+    "-no-pie",
+    "-static-libgcc",
+    "-Wl,--gc-sections,--strip-debug,--as-needed,-z,now,-T,image.ld",
+    "image.o",
+    "runtime.a",
+    "-lm",
+    "-ldl",
+    "-lpthread",
+    "-o",
+    "program",
+];
+
+/// Finds out before a build starts whether it could link and write its output.
+pub fn check_toolchain(output: &Path) -> Result<()> {
+    run_linker(&["--version"], &scratch_folder(output)?).map(drop)
+}
+
+pub fn link(object_file: &[u8], segments: &[&Segment], runtime: &[u8], output: &Path) -> Result<()> {
+    let sections =
+        segments.iter().map(|Segment { name, start, .. }| format!("{name} {start:#x} : {{ KEEP(*({name})) }}\n"));
+    let script = format!("SECTIONS {{\n{}}} INSERT AFTER .bss;\n", sections.collect::<String>());
+
+    let folder = scratch_folder(output)?;
+    for (name, bytes) in [("image.o", object_file), ("runtime.a", runtime), ("image.ld", script.as_bytes())] {
+        fs::write(folder.path().join(name), bytes).map_err(|error| unwritable(output, error))?;
+    }
+    let result = run_linker(ARGUMENTS, &folder)?;
+    if !result.status.success() {
+        let message = String::from_utf8_lossy(&result.stderr);
+        let help = format!("if the C library's files are missing, {INSTALL_LINKER}; `{LINKER}` must use GNU ld or LLD");
+        return Err(problem(format!("the linker failed ({}):\n{}", result.status, message.trim_end()), help));
+    }
+    fs::rename(folder.path().join("program"), output).map_err(|error| unwritable(output, error))
+}
+
+fn run_linker(arguments: &[&str], folder: &TempDir) -> Result<Output> {
+    let result = Command::new(LINKER).args(arguments).current_dir(folder).output();
+    result.map_err(|error| problem(format!("cannot run the linker `{LINKER}`: {error}"), INSTALL_LINKER))
+}
+
+fn scratch_folder(output: &Path) -> Result<TempDir> {
+    // Renaming over a device or a pipe would replace it.
+    if fs::metadata(output).is_ok_and(|metadata| !metadata.is_file()) {
+        return Err(unwritable(output, std::io::Error::other("it exists and is not a regular file")));
+    }
+    let parent = output.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = tempfile::Builder::new().prefix(".javaot-").tempdir_in(parent);
+    folder.map_err(|error| unwritable(output, error.kind().into()))
+}
+
+fn unwritable(output: &Path, error: std::io::Error) -> anyhow::Error {
+    problem(format!("cannot write `{}`: {error}", output.display()), "name a file in a writable folder with `-o`")
+}

@@ -1,0 +1,111 @@
+//! Puts the executable together: gives the code its addresses, writes out what `layout` has placed, and links.
+//!
+//! The image is four segments at fixed addresses: Klasses with the read-only snapshot, the writable snapshot, code, and
+//! tables. Everything in them is final, except the calls into the runtime, which the linker resolves.
+
+mod code;
+mod elf;
+mod itables;
+mod klasses;
+mod link;
+mod objects;
+mod segment;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use javaot_abi::Record;
+use javaot_abi::image::{ImageHeader, Span, table};
+use javaot_abi::klass::VTABLE_OFFSET;
+use javaot_abi::memory::IMAGE_START;
+use object::SectionKind;
+
+pub use link::check_toolchain;
+
+use self::code::Code;
+use self::segment::Segment;
+use crate::analysis::{Blob, Target};
+use crate::codegen::{Compiled, Inputs};
+use crate::layout::Dispatch;
+use crate::model::Helper;
+
+/// Replaces `output` in one step, and only if all goes well.
+pub fn write_executable(inputs: Inputs, compiled: Compiled, output: &Path) -> Result<()> {
+    let layout = inputs.layout;
+    let code = Code::place(inputs, &compiled)?;
+    let mut image = Image {
+        inputs,
+        read_only: Segment::zeroed(".javaot.rodata", SectionKind::ReadOnlyData, layout.read_only.clone()),
+        writable: Segment::zeroed(".javaot.data", SectionKind::Data, layout.writable.clone()),
+        tables: Segment::after(".javaot.tables", SectionKind::ReadOnlyData, code.segment.end())?,
+        code: &code,
+    };
+    image.write_klasses(&compiled)?;
+    let reference_bitmap = image.write_objects()?;
+    let header = image.header(&compiled, reference_bitmap)?;
+    image.read_only.write(IMAGE_START, header.as_bytes());
+
+    let segments = [&image.read_only, &image.writable, &code.segment, &image.tables];
+    let object_file = elf::object_file(inputs.program, &segments, &code, &compiled)?;
+    link::link(&object_file, &segments, inputs.runtime.archive, output)
+}
+
+/// The segments that hold data, while they are written.
+struct Image<'a> {
+    inputs: Inputs<'a>,
+    code: &'a Code,
+    read_only: Segment,
+    writable: Segment,
+    /// Grows with whatever only Klasses and the header point to.
+    tables: Segment,
+}
+
+impl Image<'_> {
+    fn header(&mut self, compiled: &Compiled, reference_bitmap: u32) -> Result<ImageHeader> {
+        let Inputs { program, world, layout, .. } = self.inputs;
+        let mut tables = ImageHeader::default().tables;
+        if world.methods.contains_key(&program.platform_method("java/lang/String", "intern", "()Ljava/lang/String;")) {
+            tables[table::INTERNED_STRINGS] = self.write_interned_strings()?;
+        }
+        for (&index, blob) in &world.tables {
+            tables[index] = self.write_blob(blob)?;
+        }
+        let code_tables = self.tables.append(&self.code.tables(self.inputs, compiled)?, 4)?;
+
+        let entry = |helper| self.code.address(program, program.helper(helper));
+        let offset = |class, field| program.field(program.platform_field(class, field)).offset;
+        let object_array = program.loaded("[Ljava/lang/Object;").context("the analysis left out Object[]")?;
+        Ok(ImageHeader {
+            code_tables: Span { start: code_tables, end: self.tables.end() },
+            writable_snapshot: Span { start: layout.writable.start, end: layout.writable.end },
+            reference_bitmap,
+            main_entry: entry(Helper::MainEntry)?,
+            thread_entry: entry(Helper::ThreadEntry)?,
+            stack_overflow_entry: entry(Helper::StackOverflow)?,
+            object_array_klass: layout.klasses.get(program, object_array)?.address,
+            object_vtable_length: (layout.selectors.vtable_end(program, program.known.object) - VTABLE_OFFSET) / 4,
+            mirror_klass_offset: offset("java/lang/Class", "klass"),
+            referent_offset: offset("java/lang/ref/Reference", "referent"),
+            reference_queue_offset: offset("java/lang/ref/Reference", "queue"),
+            tables,
+        })
+    }
+
+    fn write_blob(&mut self, blob: &Blob) -> Result<u32> {
+        let Inputs { program, layout, .. } = self.inputs;
+        let start = self.tables.append(&blob.bytes, 8)?;
+        for &(offset, target) in &blob.relocations {
+            let word = match target {
+                Target::Klass(class) => layout.klasses.get(program, class)?.address,
+                Target::Code(method) => self.code.address(program, method)?,
+                Target::Object(object) => layout.objects.compressed(object)?,
+                Target::DispatchOffset(method) => match layout.selectors.dispatch(method) {
+                    Dispatch::Vtable(offset) | Dispatch::Itable(offset) => offset,
+                    _ => bail!("the analysis has no targets for {}", program.method_key(method)),
+                },
+            };
+            self.tables.write_word(start + offset, word);
+        }
+        Ok(start)
+    }
+}

@@ -1,0 +1,77 @@
+//! The order of Klasses, and the numbers of interfaces.
+//!
+//! Classes lie in depth-first order from `Object`, so that a class and its subclasses fill one range of addresses.
+//! Interfaces, arrays and primitive types come after all of them.
+
+use anyhow::Context;
+use javaot_abi::klass::{ALIGNMENT, NO_INTERFACE_NUMBER, VTABLE_OFFSET};
+use rustc_hash::FxHashMap;
+
+use super::{AddressSpace, Selectors};
+use crate::analysis::{Map, World};
+use crate::model::{ClassId, Program, Shape};
+
+#[derive(Clone, Copy)]
+pub struct KlassPlace {
+    pub address: u32,
+    /// Every Klass from `address` up to here is a subtype. For a class, no other is.
+    pub subclasses_end: u32,
+    pub interface_number: u32,
+    pub has_vtable: bool,
+}
+
+#[derive(Default)]
+pub struct Klasses {
+    /// In address order.
+    pub places: Map<ClassId, KlassPlace>,
+    pub interface_count: u32,
+}
+
+impl Klasses {
+    pub(super) fn place(
+        program: &Program,
+        world: &World,
+        selectors: &Selectors,
+        space: &mut AddressSpace,
+    ) -> anyhow::Result<Klasses> {
+        let object = program.known.object;
+        let mut children: FxHashMap<ClassId, Vec<ClassId>> = FxHashMap::default();
+        let mut others = Vec::new();
+        for class in world.classes.iter().map(|&class| program.class(class)).filter(|class| class.id != object) {
+            match class.superclass {
+                Some(superclass) if class.shape == Shape::Instance && !class.is_interface() => {
+                    children.entry(superclass).or_default().push(class.id);
+                }
+                _ => others.push(class.id),
+            }
+        }
+
+        let mut klasses = Klasses::default();
+        let mut stack: Vec<_> = others.into_iter().rev().chain([object]).map(|class| (class, false)).collect();
+        while let Some((class, finished)) = stack.pop() {
+            if finished {
+                klasses.places[&class].subclasses_end = space.end().next_multiple_of(ALIGNMENT);
+                continue;
+            }
+            let has_vtable = class == object || program.class(class).is_array() || world.instantiated.contains(&class);
+            let size = if has_vtable { selectors.vtable_end(program, class) } else { VTABLE_OFFSET };
+            let address = space.reserve(size as usize, ALIGNMENT)?;
+            let mut interface_number = NO_INTERFACE_NUMBER;
+            if program.class(class).is_interface() {
+                interface_number = klasses.interface_count;
+                klasses.interface_count += 1;
+            }
+            klasses.places.insert(class, KlassPlace { address, subclasses_end: 0, interface_number, has_vtable });
+            stack.push((class, true));
+            stack.extend(children.remove(&class).into_iter().flatten().rev().map(|child| (child, false)));
+        }
+        // `Object` has the lowest address, and the header of every object, wherever its Klass lies, is below this one.
+        klasses.places[&object].subclasses_end = u32::MAX;
+        Ok(klasses)
+    }
+
+    pub fn get(&self, program: &Program, class: ClassId) -> anyhow::Result<KlassPlace> {
+        let missing = || format!("the analysis left out the class {}", program.class(class).name);
+        self.places.get(&class).copied().with_context(missing)
+    }
+}
