@@ -4,6 +4,7 @@ use std::arch::{asm, global_asm, naked_asm};
 use std::mem::offset_of;
 
 use javaot_abi::code_tables::Handler;
+use javaot_abi::object::{ALIGNMENT, ARRAY_DATA_OFFSET, ARRAY_LENGTH_OFFSET};
 
 use crate::object::Object;
 use crate::stubs;
@@ -27,15 +28,22 @@ macro_rules! native_entry {
 
 pub(crate) use native_entry;
 
+/// Opens a function in a section of its own, which the linker can drop. `.popsection` closes it.
+macro_rules! function_start {
+    ($symbol:literal) => {
+        concat!(
+            concat!(".pushsection .text.", $symbol, ",\"ax\",@progbits\n"),
+            concat!(".globl ", $symbol, "\n.type ", $symbol, ",@function\n"),
+            concat!(".p2align 4\n", $symbol, ":"),
+        )
+    };
+}
+
 /// Defines a function that gets a frame of its own, and makes that frame the thread's anchor.
 macro_rules! anchored {
     ($symbol:literal, $($line:literal),* $(; $($operands:tt)*)?) => {
         global_asm!(
-            concat!(".pushsection .text.", $symbol, ",\"ax\",@progbits"),
-            concat!(".globl ", $symbol),
-            concat!(".type ", $symbol, ",@function"),
-            ".p2align 4",
-            concat!($symbol, ":"),
+            function_start!($symbol),
             "push rbp",
             "mov rbp, rsp",
             "mov [r15 + {anchor}], rbp",
@@ -77,11 +85,7 @@ anchored!(
 
 // Jumped to with a frame, `rax` pushed, and then in `rax` a C function of the thread and the stub's two arguments.
 global_asm!(
-    ".pushsection .text.javaot_preserve_all,\"ax\",@progbits",
-    ".globl javaot_preserve_all",
-    ".hidden javaot_preserve_all",
-    ".p2align 4",
-    "javaot_preserve_all:",
+    function_start!("javaot_preserve_all"),
     ".irp register, rcx, rdx, rsi, rdi, r8, r9, r10, r11",
     "push \\register",
     ".endr",
@@ -111,13 +115,63 @@ macro_rules! preserve_all_stubs {
 }
 
 preserve_all_stubs! {
-    "javaot_allocate_instance" => stubs::allocate_instance,
-    "javaot_allocate_array" => stubs::allocate_array,
+    "javaot_allocate_instance_slowly" => stubs::allocate_instance,
+    "javaot_allocate_array_slowly" => stubs::allocate_array,
     "javaot_poll" => stubs::poll,
     "javaot_stack_check" => stubs::stack_check,
     "javaot_monitor_enter" => stubs::monitor_enter,
     "javaot_monitor_exit" => stubs::monitor_exit,
 }
+
+/// Defines an allocation stub that serves small objects from the buffer itself, and saves the other registers only when
+/// it cannot. The first lines put the size in `rcx`, and the last finish the object in `rax`.
+macro_rules! allocation_stub {
+    ($symbol:literal, [$($measure:literal),*], [$($finish:literal),*]) => {
+        global_asm!(
+            function_start!($symbol),
+            "push rax",
+            "push rcx",
+            "mov ecx, [edi + {size}]",
+            $($measure,)*
+            "cmp rcx, 256",
+            "ja 3f",
+            "mov rax, [r15 + {top}]",
+            "add rcx, rax",
+            "cmp rcx, [r15 + {end}]",
+            "ja 3f",
+            "mov [r15 + {top}], rcx",
+            "mov [r15 + {result}], rax",
+            "2:",
+            "sub rcx, 8",
+            "mov qword ptr [rcx], 0",
+            "cmp rcx, rax",
+            "jne 2b",
+            "mov [rax], edi",
+            $($finish,)*
+            "pop rcx",
+            "pop rax",
+            "ret",
+            "3:",
+            "pop rcx",
+            "pop rax",
+            concat!("jmp ", $symbol, "_slowly"),
+            ".popsection",
+            size = const offset_of!(javaot_abi::klass::Klass, size),
+            top = const javaot_abi::thread::ALLOCATION_TOP,
+            end = const javaot_abi::thread::ALLOCATION_END,
+            result = const javaot_abi::thread::RESULT,
+        );
+    };
+}
+
+const _: () = assert!(ARRAY_LENGTH_OFFSET == 4 && ARRAY_DATA_OFFSET == 8 && ALIGNMENT == 8);
+
+allocation_stub!("javaot_allocate_instance", [], []);
+allocation_stub!(
+    "javaot_allocate_array",
+    ["mov eax, esi", "shl rax, cl", "lea rcx, [rax + 8 + 7]", "and rcx, -8"],
+    ["mov [rax + 4], esi"]
+);
 
 anchored!("javaot_throw", "mov rsi, rdi", "mov rdi, r15", "call {throw}"; throw = sym stubs::throw);
 
