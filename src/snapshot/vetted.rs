@@ -65,6 +65,7 @@ const FIELDS: &[(&[&str], Sharing, &str)] = &[
         "A function of the object, computed on first use.",
     ),
     (&["jdk/internal/access/SharedSecrets.*"], Memo, "Each is set by one initialiser, which its readers trigger."),
+    (&["java/lang/Module$ArchivedData.*", "jdk/internal/loader/ArchivedClassLoaders.*"], Memo, "Only a class-data archive would read it."),
     (&["java/lang/Class.*"], Cache, "Set by the VM, or computed from the class on first use."),
     (&["java/lang/Class$*", "jdk/internal/reflect/*"], Cache, "Reflection's copies of the class's members."),
     (&["java/lang/reflect/AccessibleObject.override"], Mutable, "The program sets it."),

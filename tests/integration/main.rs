@@ -2,4 +2,5 @@
 
 mod classpath;
 mod shim;
+mod snapshot;
 mod support;

@@ -12,6 +12,7 @@ mod math;
 mod objects;
 mod os;
 mod process;
+mod properties;
 mod raw_memory;
 mod signals;
 mod stacks;

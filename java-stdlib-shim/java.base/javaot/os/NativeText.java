@@ -1,9 +1,8 @@
 package javaot.os;
 
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
+import javaot.boot.Encodings;
 import javaot.patch.SetAtRunTime;
-import jdk.internal.util.StaticProperty;
 
 /** The encoding of file names, arguments and the environment, which the locale of the running process decides. */
 public final class NativeText {
@@ -15,11 +14,7 @@ public final class NativeText {
     public static Charset charset() {
         Charset known = charset;
         if (known == null) {
-            charset = known = switch (StaticProperty.jnuEncoding()) {
-                case "ANSI_X3.4-1968", "US-ASCII" -> StandardCharsets.US_ASCII;
-                case "ISO-8859-1" -> StandardCharsets.ISO_8859_1;
-                default -> StandardCharsets.UTF_8;
-            };
+            charset = known = Encodings.platform();
         }
         return known;
     }

@@ -1,0 +1,25 @@
+package java.lang;
+
+import javaot.patch.Implement;
+import javaot.patch.Patches;
+
+/** HotSpot keeps a copy of the module graph to check links against. Here the {@code Module} objects are the only one. */
+@Patches("java.lang.Module")
+final class ModulePatch {
+    private ModulePatch() {}
+
+    @Implement
+    private static void defineModule0(Module module, boolean open, String version, String location, Object[] names) {}
+
+    @Implement
+    private static void addReads0(Module from, Module to) {}
+
+    @Implement
+    private static void addExports0(Module from, String name, Module to) {}
+
+    @Implement
+    private static void addExportsToAll0(Module from, String name) {}
+
+    @Implement
+    private static void addExportsToAllUnnamed0(Module from, String name) {}
+}
