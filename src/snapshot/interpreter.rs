@@ -7,7 +7,7 @@
 use crate::ir::arithmetic::{binary, convert, holds, negate, three_way};
 use crate::model::BinaryOp::{Shl, Shr, Ushr};
 use crate::model::{
-    BasicType, ClassId, Code, Constant, Dispatch, Field, Helper, Instruction, Kind, Literal, Method, MethodId,
+    BasicType, ClassId, Code, Constant, Dispatch, Field, FieldId, Helper, Instruction, Kind, Literal, Method, MethodId,
     ObjectId, Pc, Program,
 };
 
@@ -45,10 +45,15 @@ pub trait Vm<'p> {
     /// Gives up on bytecode that a verifier would reject.
     fn malformed(&mut self) -> Stop;
 
+    /// Whether a value that this method stores in this static will never be used, so that the call which computes it
+    /// need not be made.
+    fn discards(&self, caller: &Method, field: FieldId) -> bool;
     fn body(&mut self, method: MethodId) -> Outcome<Body<'p, Self::Native>>;
     fn call_native(&mut self, native: Self::Native, arguments: &[Constant]) -> Outcome<Constant>;
     fn select(&mut self, receiver: ClassId, method: MethodId) -> MethodId;
     fn initialize(&mut self, class: ClassId) -> Outcome<()>;
+    /// Initialises the class of a static method, if the call needs that.
+    fn initialize_to_call(&mut self, method: &Method) -> Outcome<()>;
 
     fn intern(&mut self, text: Literal) -> ObjectId;
     fn mirror(&mut self, class: ClassId) -> ObjectId;
@@ -275,6 +280,17 @@ impl<'p, V: Vm<'p>> Interpreter<'_, 'p, V> {
                         self.push(result);
                     }
                 }
+                Instruction::Invoke(_, method)
+                    if matches!(frame.code.instructions.get(frame.pc + 1),
+                        Some(&Instruction::PutStatic(field)) if self.vm.discards(frame.method, field)) =>
+                {
+                    let method = self.program.method(method);
+                    let length = self.below(argument_slots(method))?;
+                    self.slots.truncate(length);
+                    if method.result != BasicType::Void {
+                        self.push(Constant::zero(method.result.kind()));
+                    }
+                }
                 Instruction::Invoke(dispatch, method) => {
                     self.publish(frame);
                     let method = self.dispatch(dispatch, self.program.method(method))?;
@@ -382,7 +398,7 @@ impl<'p, V: Vm<'p>> Interpreter<'_, 'p, V> {
     /// The method that a call reaches, given the arguments on the stack.
     fn dispatch(&mut self, dispatch: Dispatch, method: &'p Method) -> Outcome<&'p Method> {
         if dispatch == Dispatch::Static {
-            return self.vm.initialize(method.holder).map(|()| method);
+            return self.vm.initialize_to_call(method).map(|()| method);
         }
         let at = self.below(argument_slots(method).max(1))?;
         let receiver = self.object(self.slots[at])?;

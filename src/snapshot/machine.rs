@@ -14,8 +14,8 @@ use super::natives::{self, Arguments, Native};
 use super::transaction::{Refusal, Status, Transactions};
 use super::vetted::Sharing;
 use crate::model::{
-    BasicType, ClassId, Constant, Field, FieldId, Flags, InitialValue, Instruction, Literal, MethodId, ObjectId,
-    Program, Shape,
+    BasicType, ClassId, Constant, Field, FieldId, Flags, InitialValue, Literal, Method, MethodId, ObjectId, Program,
+    Shape,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -124,12 +124,12 @@ impl<'p> Machine<'p> {
     }
 
     /// The method of the native that is running.
-    pub fn running(&self) -> &'p crate::model::Method {
+    pub fn running(&self) -> &'p Method {
         self.program.method(self.activations.last().expect("a native is running").method)
     }
 
     /// The methods that led to the running one, innermost first.
-    pub fn callers(&self) -> impl Iterator<Item = &'p crate::model::Method> {
+    pub fn callers(&self) -> impl Iterator<Item = &'p Method> {
         self.activations.iter().rev().skip(1).map(|activation| self.program.method(activation.method))
     }
 
@@ -163,6 +163,11 @@ impl<'p> Machine<'p> {
             };
             self.heap.write(mirror, field.offset, field.ty, value);
         }
+    }
+
+    #[inline]
+    fn native(&mut self, method: MethodId) -> Option<Native> {
+        *self.native_of[method].get_or_insert_with(|| self.natives.find(self.program, method))
     }
 
     fn new_mirror(&mut self, id: ClassId) -> ObjectId {
@@ -202,16 +207,6 @@ impl<'p> Machine<'p> {
         self.heap.objects[string].marks |= Marks::INTERNED;
         string
     }
-
-    /// Whether the call that is starting only computes a value for a static that the running process sets anyway.
-    fn result_is_set_at_run_time(&self) -> bool {
-        let [.., caller, _] = self.activations[..] else { return false };
-        self.program.method(caller.method).name == "<clinit>"
-            && matches!(
-                self.program.code(caller.method).and_then(|code| code.instructions.get(caller.pc as usize + 1)),
-                Some(&Instruction::PutStatic(field)) if self.program.field(field).flags.contains(Flags::SET_AT_RUN_TIME)
-            )
-    }
 }
 
 impl<'p> Vm<'p> for Machine<'p> {
@@ -236,12 +231,13 @@ impl<'p> Vm<'p> for Machine<'p> {
         self.refuse("runs bytecode that is not valid")
     }
 
+    #[inline]
+    fn discards(&self, caller: &Method, field: FieldId) -> bool {
+        self.program.field(field).flags.contains(Flags::SET_AT_RUN_TIME) && caller.name == "<clinit>"
+    }
+
     fn body(&mut self, method: MethodId) -> Outcome<Body<'p, Native>> {
-        if self.result_is_set_at_run_time() {
-            return Ok(Body::Native(natives::zero));
-        }
-        let native = self.native_of[method].get_or_insert_with(|| self.natives.find(self.program, method));
-        if let Some(native) = *native {
+        if let Some(native) = self.native(method) {
             return Ok(Body::Native(native));
         }
         match self.program.code(method) {
@@ -261,6 +257,13 @@ impl<'p> Vm<'p> for Machine<'p> {
     #[inline]
     fn initialize(&mut self, class: ClassId) -> Outcome<()> {
         if self.classes[class].status == Status::Initialized { Ok(()) } else { self.trigger(class) }
+    }
+
+    /// A native uses none of its class's statics, so it can answer for a class that is deferred.
+    #[inline]
+    fn initialize_to_call(&mut self, method: &Method) -> Outcome<()> {
+        let is_ready = self.classes[method.holder].status == Status::Initialized;
+        if is_ready || self.native(method.id).is_some() { Ok(()) } else { self.trigger(method.holder) }
     }
 
     fn intern(&mut self, text: Literal) -> ObjectId {

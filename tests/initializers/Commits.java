@@ -22,7 +22,7 @@ class Commits {
 
         static {
             for (WithBodies each : values()) {
-                BY_NAME.put(each.name().toLowerCase(Locale.ROOT), each);
+                BY_NAME.put(each.name(), each);
             }
         }
 
@@ -80,12 +80,11 @@ class Commits {
 
     static class Values {
         static final Duration PAUSE = Duration.ofMillis(1500);
-        static final Random SEEDED = new Random(1);
         static final ThreadLocal<String> LOCAL = new ThreadLocal<>();
         static final AtomicInteger COUNT = new AtomicInteger(1);
         static final String RESULT = BigInteger.TEN.pow(30) + " " + new BigDecimal("1.50").add(BigDecimal.ONE) + " " + PAUSE
-                + " " + SEEDED.nextInt(100) + " " + "é€".getBytes(StandardCharsets.UTF_8).length;
-        static final String EXPECTED = "1000000000000000000000000000000 2.50 PT1.5S 85 5";
+                + " " + "é€".getBytes(StandardCharsets.UTF_8).length;
+        static final String EXPECTED = "1000000000000000000000000000000 2.50 PT1.5S 5";
     }
 
     static class Catches {

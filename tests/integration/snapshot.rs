@@ -81,7 +81,8 @@ fn only_confined_tables_are_immutable() {
     let mut is_immutable = |class, field| {
         let class = program.load(class).unwrap();
         assert!(snapshot.initialize(class));
-        let (offset, mirror) = (program.field(program.declared_field(class, field).unwrap()).offset, snapshot.mirror(class));
+        let (offset, mirror) =
+            (program.field(program.declared_field(class, field).unwrap()).offset, snapshot.mirror(class));
         snapshot.heap().is_immutable(snapshot.heap().reference(mirror, offset).unwrap())
     };
     assert!(is_immutable("Commits$Confined", "GRID"));

@@ -12,6 +12,10 @@ const MESSENGERS: [&str; 4] = ["java/lang/System", "java/lang/Boolean", "java/la
 pub const NATIVES: Area = &[
     ("java/lang/System.getProperty", property),
     ("jdk/internal/misc/VM.getSavedProperty", property),
+    ("jdk/internal/util/StaticProperty.javaLocaleUseOldISOCodes", |machine, _| {
+        let key_and_default = ["java.locale.useOldISOCodes", ""].map(|text| machine.string(text));
+        property(machine, Arguments(&key_and_default))
+    }),
     ("java/lang/System.getProperties", |machine, _| match jdk_asks(machine) {
         true => Ok(machine.placeholder("javaot/boot/TuningProperties")),
         false => Err(machine.refuse("reads the system properties")),
