@@ -24,6 +24,38 @@ final class ProcessorCountPatches {
         }
     }
 
+    @Patches("java.util.concurrent.ForkJoinPool")
+    static final class OfForkJoinPool {
+        @Shadow @SetAtRunTime(why = OF_THE_PROCESS) private static ForkJoinPool common;
+
+        @Shadow
+        private OfForkJoinPool(byte forCommonPoolOnly) {}
+
+        @Getter(value = "common", why = OF_THE_PROCESS)
+        private static ForkJoinPool sharedPool() {
+            return CommonPool.POOL;
+        }
+    }
+
+    /** Its initialiser reads the pool's properties, so it runs in the process, once. */
+    private static final class CommonPool {
+        static final ForkJoinPool POOL = (ForkJoinPool) (Object) new OfForkJoinPool((byte) 0);
+    }
+
+    @Patches("java.math.BigInteger$RecursiveOp")
+    static final class OfParallelMultiplication {
+        @Shadow
+        private static native int calculateMaximumDepth(int parallelism);
+
+        @Replace(name = "<clinit>", why = OF_THE_PROCESS)
+        private static void initialize() {}
+
+        @Getter(value = "PARALLEL_FORK_DEPTH_THRESHOLD", why = OF_THE_PROCESS)
+        private static int depth() {
+            return calculateMaximumDepth(ForkJoinPool.getCommonPoolParallelism());
+        }
+    }
+
     @Patches("java.util.concurrent.atomic.Striped64")
     static final class OfStriped64 {
         @Shadow @SetAtRunTime(why = OF_THE_PROCESS) private static int NCPU;
