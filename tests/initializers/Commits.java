@@ -1,3 +1,4 @@
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -81,9 +82,9 @@ class Commits {
         static final Duration PAUSE = Duration.ofMillis(1500);
         static final ThreadLocal<String> LOCAL = new ThreadLocal<>();
         static final AtomicInteger COUNT = new AtomicInteger(1);
-        static final String RESULT = BigInteger.TEN.pow(30) + " " + PAUSE
+        static final String RESULT = BigInteger.TEN.pow(30) + " " + new BigDecimal("1.50").add(BigDecimal.ONE) + " " + PAUSE
                 + " " + "é€".getBytes(StandardCharsets.UTF_8).length;
-        static final String EXPECTED = "1000000000000000000000000000000 PT1.5S 5";
+        static final String EXPECTED = "1000000000000000000000000000000 2.50 PT1.5S 5";
     }
 
     static class Catches {

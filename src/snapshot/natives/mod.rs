@@ -5,6 +5,7 @@
 //! initialiser then throws at run time. A `native` method without a row counts as touching the environment.
 
 mod arrays;
+mod big_integers;
 mod classes;
 mod lang;
 mod memory;
@@ -22,8 +23,15 @@ pub type Native = fn(&mut Machine, Arguments) -> Outcome<Constant>;
 /// Methods as `java/lang/Object.hashCode`, with a descriptor where only one overload is meant.
 pub type Area = &'static [(&'static str, Native)];
 
-const AREAS: &[Area] =
-    &[lang::NATIVES, arrays::NATIVES, classes::NATIVES, memory::NATIVES, properties::NATIVES, super::boot::NATIVES];
+const AREAS: &[Area] = &[
+    lang::NATIVES,
+    arrays::NATIVES,
+    big_integers::NATIVES,
+    classes::NATIVES,
+    memory::NATIVES,
+    properties::NATIVES,
+    super::boot::NATIVES,
+];
 
 pub const VOID: Constant = Constant::Int(0);
 
