@@ -126,8 +126,11 @@ impl Members {
             let annotations = patch.annotations(&method.attributes);
             let mut draft = method_draft(patch, method, true);
             if let Some(replace) = directive(&annotations, "Replace").or(directive(&annotations, "Implement")) {
-                let index = original.method(replace.string("name").unwrap_or(method.name), method.descriptor)?;
-                let target = &mut self.methods[index];
+                let index = original.method(replace.string("name").unwrap_or(method.name), method.descriptor);
+                if index.is_err() && replace.string("onlyIn").is_some() {
+                    continue;
+                }
+                let target = &mut self.methods[index?];
                 ensure!(!target.flags.contains(Flags::FROM_SHIM), "{} is replaced twice", target.name);
                 let differing = target.flags ^ draft.flags;
                 ensure!(!differing.contains(Flags::STATIC), "{} differs in being static", target.name);

@@ -6,10 +6,14 @@ import javaot.patch.Patches;
 
 @Patches("java.io.Console")
 final class ConsolePatch {
-    @Implement
+    /** A bit for each standard stream that is a terminal. */
+    @Implement(onlyIn = "25.0.3 and later")
     private static int ttyStatus() {
-        return Posix.isatty(0) * Console.TTY_STDIN_MASK
-                | Posix.isatty(1) * Console.TTY_STDOUT_MASK
-                | Posix.isatty(2) * Console.TTY_STDERR_MASK;
+        return Posix.isatty(0) | Posix.isatty(1) << 1 | Posix.isatty(2) << 2;
+    }
+
+    @Implement(onlyIn = "25.0.2 and earlier")
+    private static boolean istty() {
+        return Posix.isatty(0) != 0 && Posix.isatty(1) != 0;
     }
 }

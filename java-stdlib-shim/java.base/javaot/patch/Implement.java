@@ -11,4 +11,7 @@ import java.lang.annotation.Target;
 public @interface Implement {
     /** The name in the target, where it differs. */
     String name() default "";
+
+    /** Names the updates of the JDK that have the method, if not all do. Where it is missing, this is left out. */
+    String onlyIn() default "";
 }
