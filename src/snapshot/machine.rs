@@ -14,8 +14,8 @@ use super::natives::{self, Arguments, Native};
 use super::transaction::{Refusal, Status, Transactions};
 use super::vetted::Sharing;
 use crate::model::{
-    BasicType, ClassId, Constant, Field, FieldId, Flags, InitialValue, Literal, Method, MethodId, ObjectId, Program,
-    Shape,
+    BasicType, Class, ClassId, Constant, Field, FieldId, Flags, InitialValue, Literal, Method, MethodId, ObjectId,
+    Program, Shape,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -178,6 +178,7 @@ impl<'p> Machine<'p> {
         self.set_mirror_field(mirror, "componentType", component);
         self.set_mirror_field(mirror, "modifiers", Constant::Int(class.modifiers.into()));
         self.set_mirror_field(mirror, "primitive", Constant::Int(class.is_primitive().into()));
+        self.set_mirror_field(mirror, "comparesToItself", Constant::Int(compares_to_itself(class).into()));
         self.set_home(id);
         self.reset_statics(id);
         if class.shape != Shape::Instance {
@@ -207,6 +208,15 @@ impl<'p> Machine<'p> {
         self.heap.objects[string].marks |= Marks::INTERNED;
         string
     }
+}
+
+/// Whether `class C` is declared to implement `Comparable<C>`.
+fn compares_to_itself(class: &Class) -> bool {
+    let signature = class.file.and_then(|file| file.utf8(file.attribute_index(&file.attributes, "Signature")?).ok());
+    signature.is_some_and(|signature| {
+        let is_outermost = |at: usize| signature[..at].matches('<').count() == signature[..at].matches('>').count();
+        signature.match_indices(&format!("Ljava/lang/Comparable<L{};>;", class.name)).any(|(at, _)| is_outermost(at))
+    })
 }
 
 impl<'p> Vm<'p> for Machine<'p> {

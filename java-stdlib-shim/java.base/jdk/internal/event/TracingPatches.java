@@ -16,4 +16,36 @@ final class TracingPatches {
             return false;
         }
     }
+
+    @Patches("java.io.FileInputStream")
+    static final class OfFileInputStream {
+        @Getter(value = "jfrTracing", why = NO_RECORDER)
+        private static boolean isTraced() {
+            return false;
+        }
+    }
+
+    @Patches("java.io.FileOutputStream")
+    static final class OfFileOutputStream {
+        @Getter(value = "jfrTracing", why = NO_RECORDER)
+        private static boolean isTraced() {
+            return false;
+        }
+    }
+
+    @Patches("java.io.RandomAccessFile")
+    static final class OfRandomAccessFile {
+        @Getter(value = "jfrTracing", why = NO_RECORDER)
+        private static boolean isTraced() {
+            return false;
+        }
+    }
+
+    @Patches("sun.nio.ch.FileChannelImpl")
+    static final class OfFileChannelImpl {
+        @Getter(value = "jfrTracing", why = NO_RECORDER)
+        private static boolean isTraced() {
+            return false;
+        }
+    }
 }
