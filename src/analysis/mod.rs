@@ -1,5 +1,54 @@
-//! Finds what the program can reach.
+//! Finds what the program can reach: rapid type analysis over folded IR, run to a joint fixed point with the snapshot.
+//!
+//! Everything only grows. A method's graph is built once, against the snapshot as it stands, and since a commit is never
+//! undone, what was folded stays true. What the platform finds by name or by reflection is added by [`Feature`]s.
 
+mod entry;
+mod feature;
+mod folding;
+mod reach;
+mod reflection;
+mod scan;
+mod why;
 mod world;
 
+use anyhow::Result;
+
+pub use feature::{Call, Feature};
+pub use reach::{Analysis, Cause};
+pub use why::Reasons;
 pub use world::*;
+
+use crate::model::{Helper, Program};
+use crate::snapshot::Snapshot;
+
+pub struct Request<'a> {
+    /// The binary name of the class with `main`.
+    pub main_class: &'a str,
+    /// Whether the runtime has the native with this key.
+    pub has_native: &'a dyn Fn(&str) -> bool,
+    /// Told the number of reachable methods as it grows.
+    pub progress: &'a dyn Fn(usize),
+}
+
+pub fn analyze<'a, 'p>(
+    program: &'p Program,
+    snapshot: &'a mut Snapshot<'p>,
+    request: &'a Request,
+) -> Result<(World, Reasons)> {
+    entry::define_main(program, request.main_class)?;
+    let mut analysis = Analysis::new(program, snapshot, request);
+    let mut features: Vec<Box<dyn Feature>> = vec![Box::new(reflection::Reflection::new(program))];
+
+    let runtime = Cause::Root("the runtime");
+    for &helper in Helper::ALL {
+        analysis.entry_point(program.helper(helper), runtime);
+    }
+    analysis.instantiate(program.array_of(program.known.object), runtime);
+    analysis.open_field(program.platform_field("java/lang/ref/Reference", "referent"), runtime);
+    analysis.read_field(program.platform_field("java/lang/ref/Reference", "queue"), runtime);
+
+    analysis.run(&mut features)?;
+    program.check()?;
+    Ok(analysis.finish(&mut features))
+}

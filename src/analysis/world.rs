@@ -35,6 +35,17 @@ pub struct Blob {
     pub relocations: Vec<(u32, Target)>,
 }
 
+impl Blob {
+    pub fn push_word(&mut self, word: u32) {
+        self.bytes.extend(word.to_le_bytes());
+    }
+
+    pub fn push_target(&mut self, target: Target) {
+        self.relocations.push((self.bytes.len() as u32, target));
+        self.push_word(0);
+    }
+}
+
 #[derive(Default)]
 pub struct World {
     /// The folded graph of every reachable method.

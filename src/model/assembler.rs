@@ -100,7 +100,7 @@ impl<'p> Assembler<'p> {
         match ty {
             BasicType::Ref => self,
             BasicType::Void => self.emit(Instruction::Const(Constant::Null)),
-            _ => self.call(ty.box_name(), "valueOf", &format!("({})L{};", ty.descriptor(), ty.box_name())),
+            _ => self.invoke(self.program.boxing_method(ty)),
         }
     }
 
@@ -183,6 +183,11 @@ pub(super) fn argument_slots(method: &Method) -> Vec<(BasicType, u16)> {
 }
 
 impl Program {
+    /// The `valueOf` that boxes a primitive type.
+    pub fn boxing_method(&self, ty: BasicType) -> MethodId {
+        self.platform_method(ty.box_name(), "valueOf", &format!("({})L{};", ty.descriptor(), ty.box_name()))
+    }
+
     /// Gives a method that has no code of its own its body. If `body` fails, the method throws the error.
     pub fn set_body(&self, method: MethodId, body: impl FnOnce(&mut Assembler, &Method) -> Result<(), LinkError>) {
         let method = self.method(method);

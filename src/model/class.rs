@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use bitflags::bitflags;
 
-use super::classfile::{ClassFile, RawCode};
+use super::classfile::{ClassFile, InnerClass, RawCode};
 use super::{BasicType, ClassId, Code, Constant, FieldId, Kind, Literal, MethodId, Signature};
 use crate::classpath::Origin;
 
@@ -149,6 +149,11 @@ impl Class {
         let dotted = self.name.replace('/', ".");
         // As in HotSpot, the `+` of a hidden class's internal name is a `/` in its public one.
         if self.flags.contains(Flags::HIDDEN) { dotted.replace("+0x", "/0x") } else { dotted }
+    }
+
+    /// Its own row of the `InnerClasses` attribute, if it is a nested class.
+    pub fn as_member(&self) -> Option<InnerClass> {
+        self.file?.as_member()
     }
 
     pub fn descriptor(&self) -> String {

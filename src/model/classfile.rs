@@ -332,6 +332,10 @@ impl ClassFile {
         table.chunks_exact(4).filter_map(row).collect()
     }
 
+    pub fn as_member(&self) -> Option<InnerClass> {
+        self.inner_classes().into_iter().find(|row| row.name == self.name)
+    }
+
     pub fn record_components(&self) -> Option<Vec<Member>> {
         let content = self.find(&self.attributes, "Record")?.read_content(&self.pool).ok()?;
         let attributes::AttributeContent::Record(record) = content else { return None };

@@ -52,6 +52,14 @@ impl Program {
         method.code.get_or_init(link).as_ref()
     }
 
+    /// The linked bytecode, if the method is short enough to be an accessor. A longer one is not even linked.
+    pub fn short_code(&self, method: MethodId) -> Option<&Code> {
+        const LONGEST_ACCESSOR: u32 = 5;
+        let is_long =
+            self.method(method).raw_code.as_ref().is_some_and(|raw| code_length(raw) > Some(LONGEST_ACCESSOR));
+        if is_long { None } else { self.code(method) }
+    }
+
     /// A static method that makes an array of arrays from the lengths of its first dimensions.
     fn multi_array_maker(&self, class: ClassId, dimensions: u8) -> MethodId {
         let name = self.class(class).name;
@@ -115,6 +123,11 @@ impl Subroutines {
     }
 }
 
+/// The bytes of bytecode, which noak does not tell.
+fn code_length(raw: &RawCode) -> Option<u32> {
+    Some(u32::from_be_bytes(raw.attribute.content().get(4..8)?.try_into().ok()?))
+}
+
 fn jsr_offset(raw: &Raw) -> Option<i32> {
     match *raw {
         Raw::JSr { offset } => Some(offset.into()),
@@ -155,7 +168,7 @@ impl Linker<'_> {
         // The first labels stand for the bytecode indices. None is beyond the attribute's end.
         let mut code = Assembler::new(self.program, self.method);
         code.reserve(body.max_stack().into(), body.max_locals().into());
-        let length = u32::from_be_bytes(raw.attribute.content()[4..8].try_into().expect("the slice has four bytes"));
+        let length = code_length(raw).unwrap_or_default();
         for _ in 0..=length {
             code.label();
         }

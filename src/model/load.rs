@@ -209,7 +209,7 @@ impl Program {
         all_interfaces.sort_unstable();
         all_interfaces.dedup();
 
-        let as_member = draft.file.and_then(|file| file.inner_classes().into_iter().find(|row| row.name == file.name));
+        let as_member = draft.file.and_then(ClassFile::as_member);
         let declared = as_member.map_or(draft.flags, |row| Flags::from_bits_retain(row.modifiers.into()));
         self.classes.push(Class {
             id,

@@ -7,6 +7,7 @@
 mod access;
 mod assembler;
 mod class;
+pub mod class_data;
 pub mod classfile;
 mod code;
 mod dynamic;

@@ -55,6 +55,8 @@ pub mod table {
     /// The snapshot's interned strings, literals included: see [`super::interned_strings`]. It is needed only if
     /// `String.intern` is reachable.
     pub const INTERNED_STRINGS: usize = 0;
+    /// The classes by name, for the shim's `ClassTable`.
+    pub const CLASSES: usize = 1;
 }
 
 /// Builds the table of interned strings from each one's `hashCode()` and compressed reference.

@@ -39,6 +39,10 @@ natives! {
         klass.initializer
     }
 
+    pure "javaot/runtime/Klasses.interfaceRow(I)I" fn interface_row(klass: Klass) -> u32 {
+        klass.itable
+    }
+
     pure "javaot/runtime/Klasses.metadata(I)I" fn metadata(klass: Klass) -> u32 {
         klass.metadata
     }

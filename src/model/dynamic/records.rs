@@ -23,8 +23,7 @@ impl Linker<'_> {
         let own = record.descriptor();
         let fits = |name: &str, descriptor: String| site.name == name && site.descriptor == descriptor;
         Ok(if fits("toString", format!("({own})Ljava/lang/String;")) {
-            let as_member =
-                record.file.and_then(|file| file.inner_classes().into_iter().find(|row| row.name == record.name));
+            let as_member = record.as_member();
             let simple_name = as_member.and_then(|row| row.simple_name).or(record.name.rsplit('/').next());
             Some(self.site_method(site, |code, _| {
                 to_string(simple_name.unwrap_or_default(), &names.to_string(), &fields, code)

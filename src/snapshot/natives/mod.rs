@@ -10,6 +10,7 @@ mod classes;
 mod lang;
 mod memory;
 mod properties;
+mod reflection;
 
 use rustc_hash::FxHashMap;
 
@@ -30,6 +31,7 @@ const AREAS: &[Area] = &[
     classes::NATIVES,
     memory::NATIVES,
     properties::NATIVES,
+    reflection::NATIVES,
     super::boot::NATIVES,
 ];
 

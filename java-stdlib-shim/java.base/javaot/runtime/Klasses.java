@@ -29,6 +29,9 @@ public final class Klasses {
 
     public static native int metadata(int klass);
 
+    /** The address from which the entries of interface methods are offset. */
+    public static native int interfaceRow(int klass);
+
     public static native int elementSize(int arrayKlass);
 
     public static native int arrayInImage(int componentKlass);

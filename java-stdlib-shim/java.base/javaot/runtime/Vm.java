@@ -45,15 +45,21 @@ public final class Vm {
         if (address == 0) {
             return null;
         }
-        Unsafe memory = Unsafe.getUnsafe();
-        char[] chars = new char[textLength(address)];
+        byte[] bytes = new byte[textLength(address)];
+        Unsafe.getUnsafe().copyMemory(null, address + 2L, bytes, Unsafe.ARRAY_BYTE_BASE_OFFSET, bytes.length);
+        return decodeText(bytes, 0, bytes.length);
+    }
+
+    /** Decodes modified UTF-8 that the compiler wrote. */
+    public static String decodeText(byte[] bytes, int start, int length) {
+        char[] chars = new char[length];
         int count = 0;
-        for (long at = address + 2L, end = at + chars.length; at < end; ) {
-            int first = memory.getByte(at++);
+        for (int at = start; at < start + length; ) {
+            int first = bytes[at++];
             int following = first >= 0 ? 0 : (first & 0x20) == 0 ? 1 : 2;
             int value = first & (following == 0 ? 0x7F : 0x1F);
             for (; following > 0; following--) {
-                value = value << 6 | memory.getByte(at++) & 0x3F;
+                value = value << 6 | bytes[at++] & 0x3F;
             }
             chars[count++] = (char) value;
         }

@@ -1,0 +1,126 @@
+package javaot.reflect;
+
+import java.util.Arrays;
+import javaot.runtime.Klasses;
+import javaot.runtime.Vm;
+import jdk.internal.misc.Unsafe;
+
+/**
+ * A cursor over one section of what the compiler wrote about a class. The compiler's {@code class_data} module defines
+ * the format, and includes a section only if its factory method here is reachable.
+ */
+public final class ClassData {
+    private static final int NONE = 0xFFFF;
+    static final int LINKAGE = 7;
+
+    private final byte[] bytes;
+    private int position;
+
+    private ClassData(Class<?> type, int section) {
+        bytes = section(type, section);
+        if (bytes.length == 0) {
+            throw new LeftOutError("The description of " + type.getName(), type.getName());
+        }
+    }
+
+    public static ClassData basics(Class<?> type) {
+        return new ClassData(type, 0);
+    }
+
+    static ClassData fields(Class<?> type) {
+        return new ClassData(type, 1);
+    }
+
+    static ClassData methods(Class<?> type) {
+        return new ClassData(type, 2);
+    }
+
+    public static ClassData annotations(Class<?> type) {
+        return new ClassData(type, 3);
+    }
+
+    public static ClassData relatives(Class<?> type) {
+        return new ClassData(type, 4);
+    }
+
+    public static ClassData recordComponents(Class<?> type) {
+        return new ClassData(type, 5);
+    }
+
+    public static ClassData constants(Class<?> type) {
+        return new ClassData(type, 6);
+    }
+
+    /** Arrays and primitive types have no data. */
+    public static boolean exists(Class<?> type) {
+        return !type.isArray() && !type.isPrimitive();
+    }
+
+    /** The address at which a section starts, which is where the one before it ends. */
+    static long start(Class<?> type, int section) {
+        int data = Klasses.metadata(Klasses.of(type));
+        return data == 0 ? 0 : data + ClassTable.word(data + (long) Integer.BYTES * section);
+    }
+
+    /** The build-time interpreter has its own version of this. */
+    private static byte[] section(Class<?> type, int section) {
+        long start = start(type, section);
+        byte[] bytes = new byte[(int) (start(type, section + 1) - start)];
+        Unsafe.getUnsafe().copyMemory(null, start, bytes, Unsafe.ARRAY_BYTE_BASE_OFFSET, bytes.length);
+        return bytes;
+    }
+
+    public ClassData seek(int newPosition) {
+        position = newPosition;
+        return this;
+    }
+
+    public int number() {
+        return bytes[position++] & 0xFF | (bytes[position++] & 0xFF) << 8;
+    }
+
+    public int word() {
+        return number() | number() << 16;
+    }
+
+    public ClassData skipText() {
+        int length = number();
+        return length == NONE ? this : seek(position + length);
+    }
+
+    public String text() {
+        int length = number();
+        if (length == NONE) {
+            return null;
+        }
+        position += length;
+        return Vm.decodeText(bytes, position - length, length);
+    }
+
+    public Class<?> type() {
+        String name = text();
+        return name == null ? null : ClassTable.resolve(name);
+    }
+
+    /** A list of texts. */
+    public String[] names() {
+        int count = number();
+        if (count == NONE) {
+            return null;
+        }
+        String[] names = new String[count];
+        for (int i = 0; i < count; i++) {
+            names[i] = text();
+        }
+        return names;
+    }
+
+    public byte[] bytes() {
+        int length = word();
+        if (length < 0) {
+            return null;
+        }
+        position += length;
+        return Arrays.copyOfRange(bytes, position - length, position);
+    }
+}

@@ -1,0 +1,80 @@
+//! Explains why a method is in the executable.
+
+use rustc_hash::FxHashMap;
+
+use super::{Cause, Map};
+use crate::model::{ClassId, MethodId, ObjectId, Program};
+use crate::snapshot::Heap;
+
+/// The first cause of each discovery. The search is breadth-first, so chains are short.
+#[derive(Default)]
+pub struct Reasons {
+    pub(super) methods: Map<MethodId, Cause>,
+    pub(super) dispatches: FxHashMap<MethodId, Cause>,
+    pub(super) instances: FxHashMap<ClassId, Cause>,
+    pub(super) objects: FxHashMap<ObjectId, Cause>,
+}
+
+impl Reasons {
+    /// The reachable methods, in the order of their discovery.
+    pub fn methods(&self) -> impl Iterator<Item = MethodId> + '_ {
+        self.methods.keys().copied()
+    }
+
+    /// The reachable methods that a user's pattern names: `Class.method`, with or without the package and the
+    /// parameters, where `*` as the method stands for any.
+    pub fn matching(&self, program: &Program, pattern: &str) -> Vec<MethodId> {
+        let pattern = pattern.replace('/', ".").replace("::", ".").replace('#', ".").replace(' ', "");
+        let matches = |&method: &MethodId| {
+            let label = program.method_label(method).replace(' ', "");
+            let (name, _) = label.split_once('(').unwrap_or_default();
+            let any_method = format!("{}.*", program.class(program.method(method).holder).binary_name());
+            [&label, name, &any_method].iter().any(|text| {
+                text.strip_suffix(&pattern).is_some_and(|before| before.is_empty() || before.ends_with(['.', '$']))
+            })
+        };
+        self.methods().filter(matches).collect()
+    }
+
+    /// The chain from a reachable method back to a root, a step a line.
+    pub fn chain(&self, program: &Program, heap: &Heap, method: MethodId) -> Vec<String> {
+        let class_name = |class: ClassId| program.class(class).binary_name();
+        let object_name = |object: ObjectId| match heap.mirrored_class(object) {
+            Some(class) => format!("class {}", class_name(class)),
+            None => format!("a {} of the snapshot", class_name(heap.class_of(object))),
+        };
+        let step = |cause: Cause| match cause {
+            Cause::Root(what) => (format!("needed by {what}"), None),
+            Cause::Code(user) => (format!("used by {}", program.method_label(user)), self.methods.get(&user)),
+            Cause::LookUp(user) => (format!("looked up by {}", program.method_label(user)), self.methods.get(&user)),
+            Cause::Dispatch { via, receiver } => {
+                let origin = match self.instances[&receiver] {
+                    Cause::Code(user) | Cause::LookUp(user) => format!("made by {}", program.method_label(user)),
+                    Cause::Instance(object) => match self.objects[&object] {
+                        Cause::Object(_, Some(field)) => {
+                            format!("held in {}.{}", class_name(program.field(field).holder), program.field(field).name)
+                        }
+                        Cause::Code(user) => format!("a constant of {}", program.method_label(user)),
+                        _ => "held in the snapshot".to_owned(),
+                    },
+                    _ => "made by the runtime".to_owned(),
+                };
+                let text = format!("selected by {} on a {}, {origin}", program.method_label(via), class_name(receiver));
+                (text, self.dispatches.get(&via))
+            }
+            Cause::Object(holder, field) => {
+                let place = field.map_or("an element", |field| program.field(field).name);
+                (format!("held in {place} of {}", object_name(holder)), self.objects.get(&holder))
+            }
+            Cause::Instance(object) => (format!("needed by {}", object_name(object)), self.objects.get(&object)),
+        };
+        let mut lines = vec![program.method_label(method)];
+        let mut next = self.methods.get(&method);
+        while let Some(&cause) = next {
+            let (line, earlier) = step(cause);
+            lines.push(line);
+            next = earlier;
+        }
+        lines
+    }
+}
