@@ -2,6 +2,7 @@
 
 pub mod analysis;
 pub mod classpath;
+pub mod cli;
 pub mod codegen;
 pub mod embedded;
 pub mod image;

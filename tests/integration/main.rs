@@ -1,6 +1,9 @@
 //! All integration tests, in one binary so that they link once.
 
 mod classpath;
+mod cli;
+mod harness;
+mod programs;
 mod shim;
 mod snapshot;
 mod support;

@@ -1,16 +1,45 @@
-//! What the integration tests share: the JDK, scratch folders and jars.
+//! What the integration tests share: the JDK, the compiler, scratch folders and jars.
 
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
 use std::sync::LazyLock;
 
 use javaot::classpath::Jdk;
 
 pub static JDK: LazyLock<Jdk> = LazyLock::new(|| Jdk::find(None).unwrap());
 
+pub fn project() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The compiler. Taking the shim from its folder makes javac's warnings about it into errors.
+pub fn javaot() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_javaot"));
+    command.env("JAVAOT_JDK", JDK.home()).env("JAVAOT_SHIM", project().join("java-stdlib-shim"));
+    command
+}
+
+/// Runs a command that must not fail.
+pub fn succeed(command: &mut Command) -> Output {
+    let output = command.output().unwrap();
+    let messages = String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{command:?} ended with {}:\n{messages}", output.status);
+    output
+}
+
+/// Compiles with every warning an error.
+pub fn compile_java(sources: impl IntoIterator<Item = PathBuf>, flags: &[String], classes: &Path) {
+    let mut javac = Command::new(JDK.tool("javac"));
+    javac.args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-g", "-proc:none", "-encoding", "UTF-8"]);
+    // The last flag silences the one warning that no annotation can: the one about `sun.misc`.
+    javac.args(["-Xlint:all", "-Werror", "-XDignore.symbol.file"]);
+    succeed(javac.args(flags).arg("-d").arg(classes).args(sources));
+}
+
 /// An empty folder under `target/tmp`. It outlives the test, so that a failure can be looked into.
-pub fn scratch(name: &str) -> PathBuf {
+pub fn scratch(name: impl AsRef<Path>) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     if folder.exists() {
         fs::remove_dir_all(&folder).unwrap();

@@ -1,0 +1,35 @@
+# The first steps on a machine that has Rust and a C compiler. Each target finds a JDK 25, or installs one in build/.
+
+JAVAOT := $(or $(CARGO_TARGET_DIR),target)/debug/javaot
+CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+LOCAL_JDK := $(CURDIR)/build/jdk/lib/jvm
+
+# Runs the rest of a command with JAVAOT_JDK set.
+WITH_JDK = JAVAOT_JDK=$$($(JAVAOT) jdk 2>/dev/null || echo "$(LOCAL_JDK)") && export JAVAOT_JDK &&
+
+.PHONY: release example test lint javaot jdk
+
+release:
+	cargo build --release --locked
+
+example: jdk
+	$(WITH_JDK) "$$JAVAOT_JDK/bin/javac" -d build/example examples/WordCount.java
+	$(WITH_JDK) $(JAVAOT) build -cp build/example --main-class WordCount -o build/wordcount
+	build/wordcount examples/WordCount.java
+
+# The tests compile all our Java with `-Xlint:all -Werror`.
+test: jdk
+	$(WITH_JDK) cargo test --workspace --locked
+
+lint:
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+
+javaot:
+	cargo build --workspace --all-targets --locked
+
+# If no conda client can install one, javaot's own message says how to get a JDK.
+jdk: javaot
+	@$(JAVAOT) jdk >/dev/null 2>&1 || test -x "$(LOCAL_JDK)/bin/javac" \
+		$(if $(CONDA),|| $(CONDA) create --yes --quiet --prefix "$(CURDIR)/build/jdk" --override-channels --channel conda-forge openjdk=25) \
+		|| $(JAVAOT) jdk

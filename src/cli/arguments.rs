@@ -1,0 +1,106 @@
+//! The grammar of the command line. Where `java` has a flag for the same thing, ours has its spelling.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args, Parser, Subcommand};
+
+/// Compiles Java programs to standalone native executables.
+#[derive(Parser)]
+#[command(name = "javaot", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// The JDK 25 to take the class library from [default: JAVAOT_JDK, JAVA_HOME, PATH, the usual folders]
+    #[arg(long, global = true, value_name = "DIR", display_order = 100)]
+    pub jdk: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compile a program
+    Build(Build),
+    /// Show the chain of calls that keeps a method in the executable
+    #[command(allow_missing_positional = true)]
+    Why(Why),
+    /// Print the folder of the JDK that builds use
+    Jdk,
+}
+
+#[derive(Args)]
+pub struct Build {
+    #[command(flatten)]
+    pub program: Program,
+
+    /// The executable to write [default: the name of the jar or the main class]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// 0 builds faster, 2 runs faster
+    #[arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "2"], default_value = "2")]
+    #[arg(overrides_with = "optimization")]
+    pub optimization: String,
+
+    /// The number of compiler threads [default: one for each CPU]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+pub struct Why {
+    #[command(flatten)]
+    pub program: Program,
+
+    /// A method as Class.method, or all of a class as Class.*
+    pub method: String,
+}
+
+/// What decides which code is reachable.
+#[derive(Args)]
+#[command(group(ArgGroup::new("input").required(true).multiple(true)))]
+pub struct Program {
+    /// A jar, whose manifest may name the main class and more jars
+    #[arg(group = "input")]
+    pub jar: Option<PathBuf>,
+
+    /// Jars and folders, separated by colons; DIR/* means the jars in DIR. Also spelled -cp
+    #[arg(long, value_name = "PATH", group = "input")]
+    pub class_path: Vec<OsString>,
+
+    /// The class whose main method starts the program
+    #[arg(long, value_name = "CLASS")]
+    pub main_class: Option<String>,
+
+    /// A program in one of the JDK's modules
+    #[arg(short, long, value_name = "MODULE[/CLASS]", group = "input", conflicts_with_all = ["jar", "main_class"])]
+    pub module: Option<String>,
+
+    /// Check assertions in the application's classes. Also spelled -ea
+    #[arg(long, overrides_with = "enable_assertions")]
+    pub enable_assertions: bool,
+
+    /// A default for a system property; JAVA_TOOL_OPTIONS can override it at run time
+    #[arg(short = 'D', value_name = "KEY=VALUE", value_parser = parse_property)]
+    pub properties: Vec<(String, String)>,
+}
+
+impl Arguments {
+    /// Exits after printing help, or a mistake in the words.
+    pub fn read(words: impl Iterator<Item = OsString>) -> Arguments {
+        // clap would take these for runs of one-letter flags.
+        Arguments::parse_from(words.map(|word| match word.to_str() {
+            Some("-cp" | "-classpath") => "--class-path".into(),
+            Some("-ea" | "-enableassertions") => "--enable-assertions".into(),
+            _ => word,
+        }))
+    }
+}
+
+fn parse_property(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=').unwrap_or((text, "")) {
+        ("", _) => Err("the property has no name"),
+        (key, value) => Ok((key.to_owned(), value.to_owned())),
+    }
+}

@@ -1,0 +1,128 @@
+//! The commands. This is the only part of the compiler that prints.
+//!
+//! Answers go to standard output; progress, the summary and errors go to standard error. The exit status is 1 after an
+//! error and 2 after a mistake in the command line.
+
+mod arguments;
+mod input;
+mod progress;
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::fs;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use arguments::{Arguments, Build, Command, Program, Why};
+use indicatif::{DecimalBytes, HumanCount};
+use progress::Stages;
+
+use crate::classpath::{ClassPath, Jdk};
+use crate::driver::{self, Options};
+use crate::problem::{Problem, problem};
+
+/// The interpreter and the class loader recurse as deeply as the program's own calls and hierarchies.
+const STACK_SIZE: usize = 64 << 20;
+
+pub fn run(words: impl Iterator<Item = OsString>) -> ExitCode {
+    let Err(error) = execute(Arguments::read(words)) else { return ExitCode::SUCCESS };
+    say(format_args!("error: {error:#}"));
+    if let Some(problem) = error.downcast_ref::<Problem>() {
+        say(format_args!("  help: {}", problem.help));
+    }
+    ExitCode::FAILURE
+}
+
+fn execute(arguments: Arguments) -> Result<()> {
+    let jdk = Jdk::find(arguments.jdk.as_deref())?;
+    match &arguments.command {
+        Command::Build(flags) => on_threads(flags.jobs, || build(&jdk, flags)),
+        Command::Why(flags) => on_threads(None, || why(&jdk, flags)),
+        Command::Jdk => answer(jdk.home().display()),
+    }
+}
+
+fn on_threads(jobs: Option<NonZeroUsize>, work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from)).stack_size(STACK_SIZE).build();
+    pool.context("cannot start the compiler's threads")?.install(work)
+}
+
+fn options(jdk: &Jdk, program: &Program, optimize: bool, stages: &Stages) -> Result<Options> {
+    stages.begin_named("Reading");
+    let (class_path, main_class) = program.open(jdk)?;
+    Ok(Options {
+        // The model borrows names and bytecode from it until the process ends.
+        classpath: Box::leak(Box::new(class_path)),
+        main_class,
+        optimize,
+        assertions: program.enable_assertions,
+        properties: program.properties.clone(),
+    })
+}
+
+fn build(jdk: &Jdk, flags: &Build) -> Result<()> {
+    let (start, stages) = (Instant::now(), Stages::default());
+    let options = options(jdk, &flags.program, flags.optimization != "0", &stages)?;
+    let path = flags.output.clone().unwrap_or_else(|| default_output(&flags.program, &options.main_class));
+    refuse_to_replace_input(&path, options.classpath)?;
+    let summary = driver::build(&options, &path, &stages)?;
+    stages.finish();
+    let size = fs::metadata(&path).with_context(|| format!("`{}` has vanished", path.display()))?.len();
+
+    let count = |number: usize| HumanCount(number as u64);
+    say(format_args!(
+        "Ran {} of {} static initialisers at build time",
+        count(summary.initialized_at_build_time),
+        count(summary.initialized_at_build_time + summary.initialized_at_run_time),
+    ));
+    say(format_args!(
+        "Built {}: {} methods ({} compiled) of {} classes, {}, {:.2} s",
+        path.display(),
+        count(summary.reachable_methods),
+        count(summary.compiled_methods),
+        count(summary.classes),
+        DecimalBytes(size),
+        start.elapsed().as_secs_f64(),
+    ));
+    Ok(())
+}
+
+fn refuse_to_replace_input(output: &Path, class_path: &ClassPath) -> Result<()> {
+    let Ok(existing) = output.canonicalize() else { return Ok(()) };
+    if class_path.entries().any(|(_, entry)| entry.path().canonicalize().is_ok_and(|input| input == existing)) {
+        let cause = format!("cannot write `{}`: it is on the class path", output.display());
+        return Err(problem(cause, "name another file with `-o`"));
+    }
+    Ok(())
+}
+
+fn default_output(program: &Program, main_class: &str) -> PathBuf {
+    match program.jar.as_deref().and_then(|jar| jar.file_stem()) {
+        Some(stem) => stem.into(),
+        None => main_class.rsplit('.').next().unwrap_or(main_class).to_lowercase().into(),
+    }
+}
+
+fn why(jdk: &Jdk, flags: &Why) -> Result<()> {
+    let stages = Stages::default();
+    let chains = driver::why(&options(jdk, &flags.program, true, &stages)?, &flags.method, &stages)?;
+    stages.finish();
+    answer(chains.iter().map(|chain| chain.join("\n  ")).collect::<Vec<_>>().join("\n\n"))
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+fn answer(text: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).context("cannot print the answer"),
+        _ => Ok(()),
+    }
+}
+
+/// A build goes on even if nobody listens.
+fn say(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}

@@ -1,0 +1,30 @@
+//! One test for each group of Java programs, and more for groups that also run under stress.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use crate::harness::group;
+use crate::support::project;
+
+macro_rules! groups {
+    ($($test:ident => $group:expr;)*) => {
+        $(#[test]
+        fn $test() {
+            $group.check(stringify!($test));
+        })*
+
+        #[test]
+        fn every_group_is_listed() {
+            let listed = BTreeSet::from([$($group.name),*]);
+            for folder in fs::read_dir(project().join("tests/programs")).unwrap() {
+                let name = folder.unwrap().file_name();
+                assert!(listed.contains(name.to_str().unwrap()), "no test runs the group {name:?}");
+            }
+        }
+    };
+}
+
+groups! {
+    os => group("os");
+    os_under_stress => group("os").built_with("-O0").run_with("-XX:GCStressInterval=500");
+}
