@@ -4,6 +4,7 @@ pub mod analysis;
 pub mod classpath;
 pub mod cli;
 pub mod codegen;
+pub mod driver;
 pub mod embedded;
 pub mod image;
 pub mod ir;

@@ -1,0 +1,114 @@
+//! Runs the stages in order. Each takes the earlier stages' results, frozen.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::Result;
+
+use crate::analysis::{self, Reasons, Request, World};
+use crate::classpath::ClassPath;
+use crate::layout::Layout;
+use crate::model::Program;
+use crate::problem::problem;
+use crate::runtime::Runtime;
+use crate::snapshot::{BootOptions, Snapshot};
+use crate::{codegen, image};
+
+pub struct Options {
+    pub classpath: &'static ClassPath,
+    /// A binary name.
+    pub main_class: String,
+    pub optimize: bool,
+    pub assertions: bool,
+    /// Defaults for system properties.
+    pub properties: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Stage {
+    Boot,
+    Analysis,
+    Compilation,
+    Link,
+}
+
+pub trait Progress: Sync {
+    /// Ends the stage before, if there is one.
+    fn begin(&self, stage: Stage);
+
+    /// How many methods the stage has dealt with, and at most how many it will if that is known.
+    fn methods(&self, done: usize, total: Option<usize>);
+}
+
+pub struct Summary {
+    pub reachable_methods: usize,
+    /// Fewer than are reachable, because some exist only inlined.
+    pub compiled_methods: usize,
+    pub classes: usize,
+    /// Of the static initialisers that the program can ask for, how many ran at build time and how many did not.
+    pub initialized_at_build_time: usize,
+    pub initialized_at_run_time: usize,
+}
+
+fn analyze<'p>(
+    program: &'p Program,
+    runtime: &Runtime,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<(Snapshot<'p>, World, Reasons)> {
+    let boot = BootOptions { assertions: options.assertions, properties: options.properties.clone() };
+    let snapshot = Snapshot::boot(program, &boot);
+    program.check()?;
+    let mut snapshot = snapshot?;
+
+    progress.begin(Stage::Analysis);
+    let request = Request {
+        main_class: &options.main_class,
+        has_native: &|key| runtime.has_native(key),
+        progress: &|done| progress.methods(done, None),
+    };
+    let (world, reasons) = analysis::analyze(program, &mut snapshot, &request)?;
+    Ok((snapshot, world, reasons))
+}
+
+/// Compiles the program into the executable `output`. Parallel stages use the current rayon pool.
+pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Result<Summary> {
+    image::check_toolchain(output)?;
+    progress.begin(Stage::Boot);
+    let (program, runtime) = (Program::new(options.classpath)?, Runtime::embedded()?);
+    let (snapshot, world, _) = analyze(&program, &runtime, options, progress)?;
+    let heap = snapshot.heap();
+
+    progress.begin(Stage::Compilation);
+    let layout = Layout::new(&program, heap, &world)?;
+    let done = AtomicUsize::new(0);
+    let count = || progress.methods(done.fetch_add(1, Ordering::Relaxed) + 1, Some(world.methods.len()));
+    let optimize = |method| world.methods[&method].clone();
+    let inputs = codegen::Inputs { program: &program, heap, world: &world, layout: &layout, runtime: &runtime };
+    let compiled = codegen::compile_all(inputs, &optimize, !options.optimize, &count)?;
+
+    progress.begin(Stage::Link);
+    let with_initializer = || world.classes.iter().filter(|&&class| program.class(class).initializer.is_some());
+    let summary = Summary {
+        reachable_methods: world.methods.len(),
+        compiled_methods: compiled.method_count(),
+        classes: world.classes.len(),
+        initialized_at_build_time: with_initializer().filter(|&&class| snapshot.is_initialized(class)).count(),
+        initialized_at_run_time: with_initializer().filter(|&&class| snapshot.why_deferred(class).is_some()).count(),
+    };
+    image::write_executable(inputs, compiled, output)?;
+    Ok(summary)
+}
+
+/// For each reachable method that the pattern names, the chain that keeps it: the method, then a step a line.
+pub fn why(options: &Options, pattern: &str, progress: &dyn Progress) -> Result<Vec<Vec<String>>> {
+    progress.begin(Stage::Boot);
+    let program = Program::new(options.classpath)?;
+    let (snapshot, _, reasons) = analyze(&program, &Runtime::embedded()?, options, progress)?;
+    let methods = reasons.matching(&program, pattern);
+    if methods.is_empty() {
+        let help = "name a method as `Class.method`, or all of a class's as `Class.*`";
+        return Err(problem(format!("no reachable method matches `{pattern}`"), help));
+    }
+    Ok(methods.into_iter().map(|method| reasons.chain(&program, snapshot.heap(), method)).collect())
+}
