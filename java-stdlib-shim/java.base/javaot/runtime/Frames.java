@@ -124,8 +124,10 @@ public final class Frames {
 
     private static native int depth(int limit);
 
+    @Hidden
     private static native int fill(int[] trace);
 
+    @Hidden
     private static native int fillFrom(long record, Object[] threadAndTrace);
 
     private static native boolean describe(int returnAddress, int inlineDepth, int[] fields);
