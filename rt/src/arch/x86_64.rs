@@ -56,12 +56,12 @@ macro_rules! anchored {
 }
 
 // Both trampolines pass on four words of stack arguments, whether or not there are any.
-anchored!("javaot_call_vm", ".rept 4", "push qword ptr [rbp + 40]", ".endr", "call rax", "leave", "ret");
+anchored!("javaot_call_vm", ".rept 4", "push qword ptr [rsp + 40]", ".endr", "call rax", "leave", "ret");
 
 anchored!(
     "javaot_call_blocking",
     ".rept 4",
-    "push qword ptr [rbp + 40]",
+    "push qword ptr [rsp + 40]",
     ".endr",
     "mov byte ptr [r15 + {in_java}], 0",
     "call rax",
