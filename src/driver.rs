@@ -9,6 +9,7 @@ use crate::analysis::{self, Reasons, Request, World};
 use crate::classpath::ClassPath;
 use crate::layout::Layout;
 use crate::model::Program;
+use crate::opt::{Level, Optimizer};
 use crate::problem::problem;
 use crate::runtime::Runtime;
 use crate::snapshot::{BootOptions, Snapshot};
@@ -81,9 +82,10 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
 
     progress.begin(Stage::Compilation);
     let layout = Layout::new(&program, heap, &world)?;
+    let optimizer = Optimizer::new(&program, heap, &world, if options.optimize { Level::Full } else { Level::Quick });
     let done = AtomicUsize::new(0);
     let count = || progress.methods(done.fetch_add(1, Ordering::Relaxed) + 1, Some(world.methods.len()));
-    let optimize = |method| world.methods[&method].clone();
+    let optimize = |method| optimizer.optimize(method);
     let inputs = codegen::Inputs { program: &program, heap, world: &world, layout: &layout, runtime: &runtime };
     let compiled = codegen::compile_all(inputs, &optimize, !options.optimize, &count)?;
 

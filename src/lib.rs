@@ -10,6 +10,7 @@ pub mod image;
 pub mod ir;
 pub mod layout;
 pub mod model;
+pub mod opt;
 pub mod problem;
 pub mod runtime;
 pub mod snapshot;

@@ -242,7 +242,7 @@ pub struct Node {
 }
 
 /// A jump, with a value for each parameter of its target.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Edge {
     pub target: Block,
     pub arguments: Values,

@@ -76,10 +76,6 @@ impl Intrinsic {
         let result = match self {
             Intrinsic::Nothing => return None,
             Intrinsic::Plain(op) => out.emit(op, arguments, kind),
-            Intrinsic::Unsafe(op @ Op::LoadRaw(BasicType::Boolean, _)) => {
-                let operands = [out.emit(op, &arguments[1..], kind), out.int(0)];
-                out.emit(Op::Compare(Comparison::Ne), &operands, kind)
-            }
             Intrinsic::Unsafe(op) => out.emit(op, &arguments[1..], kind),
             Intrinsic::CompareAndSet(ty) => {
                 let old = out.emit(Op::Atomic(AtomicOp::CompareExchange, ty), &arguments[1..], ty.kind());

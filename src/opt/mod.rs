@@ -1,0 +1,147 @@
+//! The optimiser: turns the graph that the analysis built for a method into the one that is compiled.
+//!
+//! Nearly all the work is done by [`rewrite`], which copies a graph and simplifies each operation on the way. The passes
+//! differ in what else they let it do. Nothing here loads a class or depends on the order in which methods are
+//! optimised, and everything that a result names was found by the analysis.
+
+mod dead_code;
+mod escape;
+mod facts;
+mod heat;
+mod hierarchy;
+mod knowledge;
+mod outline;
+mod rewrite;
+mod select;
+mod tidy;
+mod type_flow;
+
+use cranelift_entity::{EntityRef, EntitySet};
+use rustc_hash::FxHashMap;
+
+use self::knowledge::Knowledge;
+use self::rewrite::Induction;
+use crate::analysis::World;
+use crate::ir::{self, Graph, Value};
+use crate::model::{MethodId, Program};
+use crate::snapshot::Heap;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Level {
+    Quick,
+    Full,
+}
+
+/// A method on its way through the passes.
+struct Unit {
+    graph: Graph,
+    /// What the last rewrite found out about loop parameters, which the next can use from the start.
+    inductions: FxHashMap<Value, Induction>,
+    /// Whether the last rewrite changed enough for another to find more.
+    is_unsettled: bool,
+}
+
+struct Pass {
+    name: &'static str,
+    run: fn(&Knowledge, &mut Unit),
+    /// Whether the quick pipeline has it too.
+    required: bool,
+    /// The passes that must come earlier, and why.
+    after: &'static [(&'static str, &'static str)],
+}
+
+/// They start from a copy that [`rewrite::first`] makes.
+const PASSES: &[Pass] = &[
+    Pass { name: "reinline", run: rewrite::inline_again, required: false, after: &[] },
+    Pass {
+        name: "boxes",
+        run: rewrite::inline_boxing,
+        required: false,
+        after: &[("reinline", "a box cancels against its unboxing only while it is a call")],
+    },
+    Pass {
+        name: "peel",
+        run: rewrite::peel_loops,
+        required: false,
+        after: &[("boxes", "a call in a loop leaves little that is invariant")],
+    },
+    Pass { name: "simplify", run: rewrite::simplify, required: false, after: &[("peel", "it uses the ranges found")] },
+    Pass {
+        name: "select",
+        run: select::convert_branches,
+        required: false,
+        after: &[("simplify", "a selection proves nothing about its operands")],
+    },
+    Pass { name: "tidy", run: tidy::tidy, required: true, after: &[("select", "it needs the empty blocks")] },
+];
+
+pub struct Optimizer<'a> {
+    known: Knowledge<'a>,
+    level: Level,
+    /// Whether to verify the graph after every pass.
+    pub verifies: bool,
+    /// Methods whose key contains this are printed after every pass.
+    pub shown: Option<String>,
+    /// Names of optional passes to leave out.
+    pub skipped: Vec<String>,
+}
+
+impl<'a> Optimizer<'a> {
+    /// The switches for developers start as `JAVAOT_VERIFY`, `JAVAOT_PRINT_IR` and `JAVAOT_SKIP_PASSES` say.
+    pub fn new(program: &'a Program, heap: &'a Heap, world: &'a World, level: Level) -> Optimizer<'a> {
+        debug_assert!(is_in_order(PASSES), "a pass comes before one that it needs");
+        let setting = |name| std::env::var(name).ok();
+        Optimizer {
+            known: Knowledge::new(program, heap, world),
+            level,
+            verifies: setting("JAVAOT_VERIFY").is_some(),
+            shown: setting("JAVAOT_PRINT_IR"),
+            skipped: setting("JAVAOT_SKIP_PASSES")
+                .iter()
+                .flat_map(|names| names.split(','))
+                .map(str::to_owned)
+                .collect(),
+        }
+    }
+
+    /// Takes a method of the world.
+    pub fn optimize(&self, method: MethodId) -> Graph {
+        let known = &self.known;
+        let level = if known.world.cold_methods.contains(method) { Level::Quick } else { self.level };
+        self.inspect("build", &known.world.methods[&method]);
+        let mut unit = rewrite::first(known, method, level);
+        self.inspect("inline", &unit.graph);
+        for pass in PASSES {
+            if pass.required || level == Level::Full && !self.skipped.iter().any(|name| name == pass.name) {
+                (pass.run)(known, &mut unit);
+                self.inspect(pass.name, &unit.graph);
+            }
+        }
+        unit.graph
+    }
+
+    fn inspect(&self, pass: &str, graph: &Graph) {
+        let program = self.known.program;
+        if let Some(pattern) = &self.shown
+            && program.method_key(graph.method).contains(pattern)
+        {
+            eprintln!("{} after {pass}:\n{}", program.method_key(graph.method), ir::print(program, graph));
+        }
+        if self.verifies
+            && let Err(fault) = ir::verify(program, graph)
+        {
+            panic!("after the pass `{pass}`: {fault}");
+        }
+    }
+}
+
+fn set_of<K: EntityRef>(keys: impl IntoIterator<Item = K>) -> EntitySet<K> {
+    let mut set = EntitySet::new();
+    set.extend(keys);
+    set
+}
+
+fn is_in_order(passes: &[Pass]) -> bool {
+    let precedes = |name, index| passes.iter().take(index).any(|earlier: &Pass| earlier.name == name);
+    passes.iter().enumerate().all(|(index, pass)| pass.after.iter().all(|&(name, _)| precedes(name, index)))
+}

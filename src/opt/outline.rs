@@ -1,0 +1,90 @@
+//! A graph's shape, with a guess at how often each block runs and at how much code it makes.
+//!
+//! There is no profile. Paths that end in an exception are taken never to run, and each loop to turn eight times.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+
+use super::knowledge::Knowledge;
+use crate::ir::{Block, Flow, Graph, Op, Terminator};
+
+const TURNS: f32 = 8.0;
+
+pub struct Outline {
+    pub flow: Flow,
+    /// Runs of each block for one of the method. Zero for a cold block.
+    pub frequency: SecondaryMap<Block, f32>,
+    /// Roughly in machine instructions, cold ones counting for less.
+    pub size: u32,
+}
+
+pub fn size_of(graph: &Graph, block: Block) -> u32 {
+    let data = &graph.blocks[block];
+    let operations = data.operations.iter().map(|&value| match graph.values[value].op {
+        Op::NullCheck | Op::Compare(_) | Op::CompareThreeWay { .. } | Op::ArrayLength | Op::Fence(_) => 0,
+        Op::Call(_) => 3 + graph.values[value].arguments.len() as u32 / 2,
+        Op::New(_) | Op::NewArray(_) | Op::MonitorEnter(_) | Op::MonitorExit(_) => 6,
+        Op::CastCheck(_) | Op::StoreCheck | Op::InstanceOf(_) | Op::BoundsCheck | Op::InitCheck(_) => 2,
+        _ => 1,
+    });
+    operations.sum::<u32>()
+        + match &data.terminator {
+            Terminator::Branch { .. } | Terminator::Try { .. } | Terminator::Throw(_) => 2,
+            Terminator::Switch { cases, .. } => 3 + cases.len() as u32 / 2,
+            _ => 0,
+        }
+}
+
+impl Outline {
+    pub fn new(known: &Knowledge, graph: &Graph) -> Outline {
+        let flow = Flow::of(graph);
+        let doomed = find_doomed(known, graph, &flow);
+        // First the chance of reaching each block, as if no loop turned twice.
+        let mut frequency = SecondaryMap::<Block, f32>::with_capacity(graph.blocks.len());
+        frequency[graph.entry] = 1.0;
+        for &block in &flow.order {
+            let limit = flow.dominator(block).map_or(1.0, |dominator| frequency[dominator]);
+            let chance = if doomed.contains(block) { 0.0 } else { frequency[block].min(limit) };
+            frequency[block] = chance;
+            let taken = || ordinary_successors(graph, block).filter(|&to| !doomed.contains(to));
+            let stays = |to: &Block| flow.loop_of(block).is_none_or(|around| flow.contains(around, *to));
+            // Either side may be the usual one, so each gets more than its even share.
+            let share = (taken().filter(stays).count().max(1) as f32).powf(-0.6);
+            taken().filter(|&to| !flow.is_back_edge(block, to)).for_each(|to| frequency[to] += chance * share);
+        }
+        let mut halves = 0;
+        for &block in &flow.order {
+            frequency[block] *= TURNS.powi(flow.depth(block).min(3) as i32);
+            halves += size_of(graph, block) * if frequency[block] == 0.0 { 1 } else { 2 };
+        }
+        Outline { flow, frequency, size: halves / 2 }
+    }
+
+    pub fn is_cold(&self, block: Block) -> bool {
+        self.frequency[block] == 0.0
+    }
+}
+
+fn ordinary_successors(graph: &Graph, block: Block) -> impl Iterator<Item = Block> {
+    let is_try = matches!(graph.blocks[block].terminator, Terminator::Try { .. });
+    graph.successors(block).take(if is_try { 1 } else { usize::MAX })
+}
+
+/// The blocks that make an exception, or lead only to such blocks or to a throw.
+fn find_doomed(known: &Knowledge, graph: &Graph, flow: &Flow) -> EntitySet<Block> {
+    let program = known.program;
+    let mut doomed = EntitySet::with_capacity(graph.blocks.len());
+    for &block in flow.order.iter().rev() {
+        let data = &graph.blocks[block];
+        let is_exceptional = |op: Op| {
+            known.never_returns(op)
+                || matches!(op, Op::New(class) if program.is_subtype(class, program.known.throwable))
+        };
+        let returns = matches!(data.terminator, Terminator::Return(_));
+        let is_doomed = data.operations.iter().any(|&value| is_exceptional(graph.values[value].op))
+            || !returns && ordinary_successors(graph, block).all(|to| doomed.contains(to));
+        if is_doomed {
+            doomed.insert(block);
+        }
+    }
+    doomed
+}

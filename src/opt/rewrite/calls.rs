@@ -1,0 +1,187 @@
+//! Decides where each call goes: to one target, to one of a few behind tests of the receiver's class, or anywhere.
+
+use smallvec::SmallVec;
+
+use super::control::Arrival;
+use super::{Inlining, Rewriter};
+use crate::ir::{Callee, FrameId, Op, Terminator, Value};
+use crate::model::{ClassId, Constant, Flags, Kind, MethodId};
+use crate::opt::heat::HOT;
+
+/// A call that is being rewritten.
+#[derive(Clone, Copy)]
+pub struct Site<'s> {
+    pub arguments: &'s [Value],
+    pub kind: Kind,
+    pub frame: FrameId,
+    /// That of its method, times how often it runs there.
+    pub heat: f32,
+}
+
+/// A test of the receiver, and the target if it holds.
+type Guard = (Op, MethodId);
+
+impl Rewriter<'_> {
+    pub(super) fn call(&mut self, callee: Callee, site: Site) -> Option<Value> {
+        match callee {
+            Callee::Direct(method) => self.call_directly(method, site),
+            Callee::Virtual(method) | Callee::Interface(method) => self.dispatch(callee, method, site),
+            Callee::Native(_) | Callee::Address => self.keep_call(callee, site),
+        }
+    }
+
+    fn keep_call(&mut self, callee: Callee, site: Site) -> Option<Value> {
+        let result = self.access(Op::Call(callee), site.arguments, site.kind, Some(site.frame));
+        if self.known.never_returns(Op::Call(callee)) {
+            self.end(Terminator::Unreachable);
+        }
+        result
+    }
+
+    fn call_directly(&mut self, method: MethodId, site: Site) -> Option<Value> {
+        if let Some(result) = self.answer_reflection(method, site) {
+            Some(result)
+        } else if self.should_inline(method, site) {
+            self.inline(method, site)
+        } else {
+            self.keep_call(Callee::Direct(method), site)
+        }
+    }
+
+    /// The result of a question about a class that is known by now.
+    fn answer_reflection(&mut self, method: MethodId, site: Site) -> Option<Value> {
+        let (known, program) = (self.known, self.known.program);
+        let method = program.method(method);
+        let class = |value: Value| known.heap.mirrored_class(self.writer.graph.object(value)?);
+        match (method.name, site.arguments) {
+            ("isInstance", &[mirror, object]) if method.holder == program.known.class => {
+                let class = class(mirror).filter(|&class| !program.class(class).is_primitive())?;
+                Some(self.compute(Op::InstanceOf(class), &[object], Kind::Int))
+            }
+            ("isAssignableFrom", &[mirror, other]) if method.holder == program.known.class => {
+                let is_assignable = program.is_subtype(class(other)?, class(mirror)?);
+                Some(self.number(is_assignable.into(), Kind::Int))
+            }
+            ("getCallerClass", []) if program.class(method.holder).name == "jdk/internal/reflect/Reflection" => {
+                let frames = &self.writer.graph.frames;
+                let [asker, caller] =
+                    [site.frame, frames[site.frame].caller?].map(|it| program.method(frames[it].method));
+                let is_plain = asker.flags.contains(Flags::CALLER_SENSITIVE) && !caller.flags.contains(Flags::HIDDEN);
+                let mirror = known.mirror(caller.holder).filter(|_| is_plain)?;
+                Some(self.constant(Constant::Object(mirror)))
+            }
+            _ => None,
+        }
+    }
+
+    fn dispatch(&mut self, callee: Callee, method: MethodId, site: Site) -> Option<Value> {
+        let hierarchy = &self.known.hierarchy;
+        let receivers = hierarchy.receivers(self.fact(site.arguments[0]), method);
+        let mut targets: SmallVec<[MethodId; 4]> = receivers.iter().flatten().map(|receiver| receiver.1).collect();
+        targets.sort_unstable();
+        targets.dedup();
+        let only = hierarchy.only_target(method).or(targets.first().copied().filter(|_| targets.len() == 1));
+        if only.is_some() || receivers.as_ref().is_some_and(|receivers| receivers.is_empty()) {
+            return self.call_unguarded(callee, only, site);
+        }
+        let most = if site.heat >= HOT { 3 } else { 2 };
+        let may_split = self.inlining >= Inlining::General && site.heat > 2.0;
+        let guards = match receivers.filter(|_| may_split && targets.len() <= most) {
+            Some(receivers) => self.guards_for(&receivers),
+            None => None,
+        };
+        match guards {
+            Some(mut guards) if guards.iter().any(|guard| self.should_inline(guard.1, site)) => {
+                let last = guards.pop().map(|guard| guard.1);
+                self.call_guarded(&guards, site, |this| this.call_unguarded(callee, last, site))
+            }
+            _ => {
+                let guesses = if may_split && site.heat >= HOT { self.guess(method, site) } else { SmallVec::new() };
+                self.call_guarded(&guesses, site, |this| this.call_unresolved(callee, site))
+            }
+        }
+    }
+
+    fn check_receiver(&mut self, callee: Callee, site: Site) -> bool {
+        if let Callee::Interface(method) = callee {
+            let check = Op::ImplementsCheck(self.known.program.method(method).holder);
+            self.check(check, &site.arguments[..1], Some(site.frame));
+        }
+        self.is_live
+    }
+
+    fn call_unresolved(&mut self, callee: Callee, site: Site) -> Option<Value> {
+        self.check_receiver(callee, site).then(|| self.keep_call(callee, site))?
+    }
+
+    /// Calls the only target that is left. If there is none, no receiver can get here.
+    fn call_unguarded(&mut self, callee: Callee, target: Option<MethodId>, site: Site) -> Option<Value> {
+        if self.check_receiver(callee, site) && target.is_none() {
+            self.end(Terminator::Unreachable);
+        }
+        self.call_directly(target.filter(|_| self.is_live)?, site)
+    }
+
+    /// Tests that tell the receivers apart by target, in the order to make them. The last need not be made.
+    fn guards_for(&self, receivers: &[(ClassId, MethodId)]) -> Option<SmallVec<[Guard; 3]>> {
+        let program = self.known.program;
+        let mut remaining = receivers.to_vec();
+        let mut guards = SmallVec::new();
+        while !remaining.is_empty() {
+            let test_for = |&(class, target): &(ClassId, MethodId)| {
+                let holder = program.method(target).holder;
+                let mut others = remaining.iter().filter(|other| other.0 != class);
+                if others.clone().all(|other| other.1 != target) {
+                    return Some((Op::HasClass(class), target));
+                }
+                let is_telling = others.all(|other| program.is_subtype(other.0, holder) == (other.1 == target));
+                (is_telling && program.is_subtype(class, holder)).then_some((Op::InstanceOf(holder), target))
+            };
+            let guard = remaining.iter().find_map(test_for)?;
+            remaining.retain(|receiver| receiver.1 != guard.1);
+            guards.push(guard);
+        }
+        Some(guards)
+    }
+
+    /// Where the class library has many receivers, bets on the one or two that the application itself makes.
+    fn guess(&self, method: MethodId, site: Site) -> SmallVec<[Guard; 3]> {
+        let (known, program) = (self.known, self.known.program);
+        let holder = program.method(method).holder;
+        let bound = self.fact(site.arguments[0]).object().map_or(holder, |object| object.class);
+        let is_likely = |&&class: &&ClassId| known.is_made_by_application(class) && program.is_subtype(class, bound);
+        let likely: SmallVec<[_; 3]> =
+            known.hierarchy.seen_instances(holder).iter().filter(is_likely).take(3).collect();
+        let guards =
+            likely.iter().filter_map(|&&class| Some((Op::HasClass(class), known.hierarchy.target(class, method)?)));
+        guards.filter(|guard| likely.len() <= 2 && self.should_inline(guard.1, site)).collect()
+    }
+
+    fn call_guarded(
+        &mut self,
+        guards: &[Guard],
+        site: Site,
+        last: impl FnOnce(&mut Self) -> Option<Value>,
+    ) -> Option<Value> {
+        let mut results = Vec::new();
+        let finish = |this: &mut Self, result: Option<Value>, results: &mut Vec<Arrival>| {
+            results.extend(this.is_live.then(|| this.depart(result.into_iter().collect())));
+        };
+        for &(test, target) in guards {
+            let condition = self.compute(test, &site.arguments[..1], Kind::Int);
+            let mut missed = Vec::new();
+            self.branch(condition, |this, holds| {
+                let result = if holds { this.call_directly(target, site) } else { None };
+                finish(this, result, if holds { &mut results } else { &mut missed });
+            });
+            if self.join(missed).is_none() {
+                break;
+            }
+        }
+        if self.is_live {
+            let result = last(self);
+            finish(self, result, &mut results);
+        }
+        self.join(results)?.first().copied()
+    }
+}

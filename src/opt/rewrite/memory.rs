@@ -1,0 +1,274 @@
+//! What a path knows of memory, so that a load can take the value of an earlier load or store.
+//!
+//! Fields alias only themselves, and elements only those of the same type. Whatever may synchronise with another thread
+//! forgets everything that can change.
+
+use javaot_abi::object::ARRAY_DATA_OFFSET;
+
+use super::Rewriter;
+use super::control::Arrival;
+use crate::ir::{Callee, FrameId, MemoryOrder, Op, Value};
+use crate::model::{BasicType, Constant, FieldId, Kind};
+use crate::opt::facts::{Fact, Range};
+use crate::opt::knowledge::Knowledge;
+
+/// Remembering more would cost time, and registers that are not there.
+const MOST_REMEMBERED: usize = 48;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// With no object, a static.
+    Field(Option<Value>, FieldId),
+    Element(Value, Value, BasicType),
+    /// The same two, of an object that was never allocated.
+    VirtualField(Value, FieldId),
+    VirtualElement(Value, Value, BasicType),
+    /// A value of the source graph that has several copies.
+    Variable(Value),
+}
+
+impl Place {
+    /// Where a load reads, if it need not be repeated.
+    pub fn read_by(known: &Knowledge, op: Op, arguments: &[Value]) -> Option<Place> {
+        match op {
+            Op::LoadField(field) | Op::LoadStatic(field) if !known.is_volatile(field) => {
+                Some(Place::Field(arguments.first().copied(), field))
+            }
+            Op::LoadElement(ty) => Some(Place::Element(arguments[0], arguments[1], ty)),
+            _ => None,
+        }
+    }
+}
+
+/// The places that an operation may change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Clobber {
+    Field(FieldId),
+    Elements(BasicType),
+    /// All but the settled fields.
+    Mutable,
+    Everything,
+}
+
+impl Clobber {
+    pub fn of(known: &Knowledge, op: Op) -> Option<Clobber> {
+        match op {
+            Op::StoreField(field) | Op::StoreStatic(field) => Some(Clobber::Field(field)),
+            Op::StoreElement(ty) => Some(Clobber::Elements(ty)),
+            Op::LoadField(field) | Op::LoadStatic(field) => known.is_volatile(field).then_some(Clobber::Mutable),
+            Op::Call(_) if known.boxed_field(op).is_some() => None,
+            Op::Call(Callee::Direct(method)) if known.program.method(method).is_constructor() => {
+                Some(Clobber::Everything)
+            }
+            Op::LoadRaw(_, MemoryOrder::Plain) | Op::Fence(MemoryOrder::Plain) => None,
+            Op::Call(_) | Op::InitCheck(_) | Op::MonitorEnter(_) | Op::Fence(_) => Some(Clobber::Mutable),
+            Op::LoadRaw(..) | Op::StoreRaw(..) | Op::Atomic(..) => Some(Clobber::Mutable),
+            _ => None,
+        }
+    }
+
+    pub fn affects(self, known: &Knowledge, place: Place) -> bool {
+        match (self, place) {
+            (Clobber::Field(stored), Place::Field(_, field) | Place::VirtualField(_, field)) => stored == field,
+            (Clobber::Elements(stored), Place::Element(.., ty) | Place::VirtualElement(.., ty)) => stored == ty,
+            (Clobber::Mutable, Place::Field(_, field)) => !known.is_settled(field),
+            (Clobber::Mutable | Clobber::Everything, Place::Field(..) | Place::Element(..)) => true,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct State {
+    /// Values that memory holds too, so that they may be forgotten.
+    remembered: Vec<(Place, Value)>,
+    /// Values that are nowhere else.
+    essential: Vec<(Place, Value)>,
+}
+
+fn find(entries: &[(Place, Value)], place: Place) -> Option<Value> {
+    entries.iter().rev().find(|entry| entry.0 == place).map(|entry| entry.1)
+}
+
+impl State {
+    pub fn is_empty(&self) -> bool {
+        self.remembered.is_empty() && self.essential.is_empty()
+    }
+
+    pub fn get(&self, place: Place) -> Option<Value> {
+        find(&self.essential, place)
+    }
+
+    pub fn expect(&self, place: Place) -> Value {
+        self.get(place).expect("a virtual object has all its fields wherever its allocation dominates")
+    }
+
+    pub fn set(&mut self, place: Place, value: Value) {
+        match self.essential.iter_mut().rev().find(|entry| entry.0 == place) {
+            Some(entry) => entry.1 = value,
+            None => self.essential.push((place, value)),
+        }
+    }
+
+    pub fn essentials(&self) -> State {
+        State { remembered: Vec::new(), essential: self.essential.clone() }
+    }
+
+    fn remember(&mut self, place: Place, value: Value) {
+        if self.remembered.len() == MOST_REMEMBERED {
+            self.remembered.remove(0);
+        }
+        self.remembered.push((place, value));
+    }
+
+    /// Forgets what a loop may change, and gives the essential places among that: they need parameters.
+    pub fn enter_loop(&mut self, known: &Knowledge, clobbers: &[Clobber]) -> Vec<Place> {
+        let changes = |place| clobbers.iter().any(|clobber| clobber.affects(known, place));
+        self.remembered.retain(|entry| !changes(entry.0));
+        self.essential.iter().map(|entry| entry.0).filter(|&place| changes(place)).collect()
+    }
+
+    /// What all the paths agree on, and the essential places on which they differ. Each path's values for those are
+    /// added to the ones that it passes.
+    pub fn meet(arrivals: &mut [Arrival]) -> (State, Vec<Place>) {
+        let (first, others) = arrivals.split_first_mut().expect("there are paths to meet");
+        let mut state = std::mem::take(&mut first.state);
+        state.remembered.retain(|entry| others.iter().all(|other| other.state.remembered.contains(entry)));
+        let (mut carried, mut next) = (Vec::new(), 0);
+        state.essential.retain(|&(place, value)| {
+            // Paths mostly have their entries in the same order.
+            let index = next;
+            next += 1;
+            let theirs = |other: &Arrival| match other.state.essential.get(index) {
+                Some(entry) if entry.0 == place => Some(entry.1),
+                _ => other.state.get(place),
+            };
+            if others.iter().all(|other| theirs(other) == Some(value)) {
+                return true;
+            }
+            let is_everywhere = others.iter().all(|other| theirs(other).is_some());
+            if is_everywhere {
+                carried.push(place);
+                first.values.push(value);
+                others.iter_mut().for_each(|other| other.values.extend(theirs(other)));
+            }
+            is_everywhere
+        });
+        (state, carried)
+    }
+}
+
+impl Rewriter<'_> {
+    /// Writes an operation that is neither pure nor a check.
+    pub(super) fn access(&mut self, op: Op, arguments: &[Value], kind: Kind, frame: Option<FrameId>) -> Option<Value> {
+        if let Some(simpler) = self.simplify_access(op, arguments) {
+            return Some(simpler);
+        }
+        let op = self.sharpen(op, arguments);
+        let read = Place::read_by(self.known, op, arguments);
+        if let Some(earlier) = read.and_then(|place| find(&self.state.remembered, place)) {
+            return Some(earlier);
+        }
+        let fact = self.fact_of_access(op, arguments);
+        let value = self.append(op, arguments, kind, frame, fact);
+        self.forget(op, arguments);
+        match (read, op, arguments) {
+            (Some(place), ..) => self.state.remember(place, value),
+            (_, Op::StoreField(field) | Op::StoreStatic(field), [base @ .., stored])
+                if !self.known.is_volatile(field) =>
+            {
+                let stored = self.narrow(*stored, self.known.program.field(field).ty);
+                self.state.remember(Place::Field(base.first().copied(), field), stored);
+            }
+            (_, Op::StoreElement(ty), &[array, index, stored]) => {
+                let stored = self.narrow(stored, ty);
+                self.state.remember(Place::Element(array, index, ty), stored);
+            }
+            _ => {}
+        }
+        (kind != Kind::Void).then_some(value)
+    }
+
+    /// What a load gives after this value has been stored.
+    pub(super) fn narrow(&mut self, value: Value, ty: BasicType) -> Value {
+        let is_narrow = matches!(ty, BasicType::Byte | BasicType::Char | BasicType::Short);
+        if is_narrow { self.compute(Op::Convert(ty), &[value], Kind::Int) } else { value }
+    }
+
+    pub(super) fn forget(&mut self, op: Op, arguments: &[Value]) {
+        let Some(clobber) = Clobber::of(self.known, op) else { return };
+        let mut remembered = std::mem::take(&mut self.state.remembered);
+        remembered.retain(|&(place, _)| !clobber.affects(self.known, place) || self.is_spared(op, arguments, place));
+        self.state.remembered = remembered;
+    }
+
+    /// Whether the operands of a store show that it misses the place.
+    fn is_spared(&self, op: Op, arguments: &[Value], place: Place) -> bool {
+        match (op, place) {
+            (Op::StoreField(_), Place::Field(Some(object), _)) => self.are_distinct(object, arguments[0]),
+            (Op::StoreElement(_), Place::Element(array, index, _)) => {
+                self.are_distinct(array, arguments[0])
+                    || self.range(index).intersection(self.range(arguments[1])).is_none()
+            }
+            (Op::StoreRaw(_, MemoryOrder::Plain), Place::Field(..)) => {
+                let is_array = |class| self.known.program.class(class).is_array();
+                let is_in_data = self.range(arguments[1]).low >= ARRAY_DATA_OFFSET.into();
+                is_in_data && self.fact(arguments[0]).object().is_some_and(|base| is_array(base.class))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether two references are certainly not the same object. Nothing written before an allocation can refer to it.
+    pub(super) fn are_distinct(&self, first: Value, second: Value) -> bool {
+        let is_new = |value| matches!(self.node(value).op, Op::New(_) | Op::NewArray(_));
+        let is_fixed = |value| is_new(value) || self.writer.graph.constant(value).is_some();
+        first != second && (is_new(first.max(second)) || is_fixed(first) && is_fixed(second))
+    }
+
+    fn simplify_access(&mut self, op: Op, arguments: &[Value]) -> Option<Value> {
+        let object = arguments.first().and_then(|&object| self.writer.graph.object(object));
+        let constant = match op {
+            Op::LoadField(field) if self.known.boxed_field(self.node(arguments[0]).op) == Some(field) => {
+                let boxed = self.node(arguments[0]).arguments[0];
+                return Some(self.narrow(boxed, self.known.program.field(field).ty));
+            }
+            Op::LoadField(field) => self.known.constant_field(Some(object?), field),
+            Op::LoadStatic(field) => self.known.constant_field(None, field),
+            Op::LoadElement(ty) => self.known.constant_element(object?, self.range(arguments[1]).single()?, ty),
+            _ => None,
+        };
+        constant.map(|constant: Constant| self.constant(constant))
+    }
+
+    /// Gives a monitor operation the place of the lock word, if every possible object has it there.
+    fn sharpen(&self, op: Op, arguments: &[Value]) -> Op {
+        let offset = || {
+            let program = self.known.program;
+            let object = self.fact(arguments[0]).object();
+            program.class(object.filter(|it| it.is_exact || it.class != program.known.object)?.class).lock_offset
+        };
+        match op {
+            Op::MonitorEnter(None) => Op::MonitorEnter(offset()),
+            Op::MonitorExit(None) => Op::MonitorExit(offset()),
+            _ => op,
+        }
+    }
+
+    fn fact_of_access(&self, op: Op, arguments: &[Value]) -> Fact {
+        let (known, program) = (self.known, self.known.program);
+        match op {
+            Op::New(class) | Op::NewArray(class) => Fact::instance(class),
+            Op::NewDynamic | Op::NewArrayDynamic => Fact::Unknown.not_null(program),
+            Op::LoadField(field) | Op::LoadStatic(field) => known.types.field(field),
+            Op::LoadElement(BasicType::Ref) => known.hierarchy.element(self.fact(arguments[0])),
+            Op::LoadElement(ty) | Op::LoadRaw(ty, _)
+                if matches!(ty, BasicType::Byte | BasicType::Char | BasicType::Short) =>
+            {
+                Fact::Range(Range::of_type(ty))
+            }
+            Op::Call(callee) => known.types.result(callee),
+            _ => Fact::Unknown,
+        }
+    }
+}

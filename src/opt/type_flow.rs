@@ -1,0 +1,266 @@
+//! The types that flow into each field, parameter and result, over the whole program.
+//!
+//! The analysis is optimistic and ignores contexts: a place holds nothing until some method is seen to put something
+//! there, and a method is looked at again whenever a place that it reads has grown. What can be reached from outside
+//! the graphs (open fields, entry points, natives) holds anything that its declared type allows.
+
+use std::collections::VecDeque;
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use rustc_hash::FxHashMap;
+
+use super::facts::Fact;
+use super::knowledge::Knowledge;
+use crate::ir::{Callee, Flow, Graph, Node, Op, Terminator, Value};
+use crate::model::{BasicType, FieldId, Kind, MethodId};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Place {
+    Field(FieldId),
+    Argument(MethodId, usize),
+    Result(MethodId),
+    /// The arguments and the result of all virtual calls of a method.
+    VirtualArgument(MethodId, usize),
+    VirtualResult(MethodId),
+}
+
+#[derive(Default)]
+struct Cell {
+    /// `None` while nothing has flowed here.
+    fact: Option<Fact>,
+    declared: Fact,
+    readers: Vec<MethodId>,
+    /// Places that get whatever this one does.
+    outflows: Vec<Place>,
+}
+
+#[derive(Default)]
+pub struct TypeFlow {
+    cells: FxHashMap<Place, Cell>,
+}
+
+impl TypeFlow {
+    pub fn new(known: &Knowledge) -> TypeFlow {
+        let methods = || known.world.methods.keys().copied();
+        let mut solver = Solver {
+            known,
+            cells: FxHashMap::default(),
+            pending: methods().collect(),
+            queued: super::set_of(methods()),
+            visited: EntitySet::new(),
+        };
+        solver.seed();
+        while let Some(method) = solver.pending.pop_front() {
+            solver.queued.remove(method);
+            if let Some((graph, outline)) = known.method(method) {
+                solver.visit(graph, &outline.flow);
+            }
+        }
+        TypeFlow { cells: solver.cells }
+    }
+
+    fn fact(&self, place: Place) -> Fact {
+        self.cells.get(&place).map_or(Fact::Unknown, |cell| cell.fact.unwrap_or(cell.declared))
+    }
+
+    pub fn field(&self, field: FieldId) -> Fact {
+        self.fact(Place::Field(field))
+    }
+
+    pub fn argument(&self, method: MethodId, index: usize) -> Fact {
+        self.fact(Place::Argument(method, index))
+    }
+
+    pub fn result(&self, callee: Callee) -> Fact {
+        result_of(callee).map_or(Fact::Unknown, |place| self.fact(place))
+    }
+}
+
+fn result_of(callee: Callee) -> Option<Place> {
+    match callee {
+        Callee::Direct(method) => Some(Place::Result(method)),
+        Callee::Virtual(method) | Callee::Interface(method) => Some(Place::VirtualResult(method)),
+        Callee::Native(_) | Callee::Address => None,
+    }
+}
+
+struct Solver<'a> {
+    known: &'a Knowledge<'a>,
+    cells: FxHashMap<Place, Cell>,
+    pending: VecDeque<MethodId>,
+    queued: EntitySet<MethodId>,
+    visited: EntitySet<MethodId>,
+}
+
+impl Solver<'_> {
+    fn cell(&mut self, place: Place) -> &mut Cell {
+        let (program, hierarchy) = (self.known.program, &self.known.hierarchy);
+        let declared = || match place {
+            Place::Field(field) => hierarchy.declared(program.field(field).descriptor),
+            Place::Result(method) | Place::VirtualResult(method) => {
+                hierarchy.declared(program.method(method).signature().result)
+            }
+            Place::Argument(method, index) => match (program.method(method), index) {
+                (method, 0) if !method.is_static() => hierarchy.checked(method.holder).not_null(program),
+                (method, _) => {
+                    hierarchy.declared(method.signature().parameters[index - usize::from(!method.is_static())])
+                }
+            },
+            Place::VirtualArgument(..) => Fact::Unknown,
+        };
+        self.cells.entry(place).or_insert_with(|| Cell { declared: declared(), ..Cell::default() })
+    }
+
+    fn add(&mut self, place: Place, fact: Fact) {
+        let program = self.known.program;
+        let cell = self.cell(place);
+        if cell.fact == Some(fact) || cell.fact == Some(cell.declared) {
+            return;
+        }
+        // The flow takes no notice of casts, so it brings objects that can never really get here.
+        let fact = match (cell.declared.object(), fact.exact_class()) {
+            (Some(declared), Some(class)) if !program.is_subtype(class, declared.class) => cell.declared,
+            _ => cell.declared.both(fact, program),
+        };
+        let grown = cell.fact.map_or(fact, |old| old.either(fact, program));
+        if cell.fact.replace(grown) == Some(grown) {
+            return;
+        }
+        let cell = &self.cells[&place];
+        self.pending.extend(cell.readers.iter().filter(|&&reader| self.queued.insert(reader)));
+        cell.outflows.clone().into_iter().for_each(|outflow| self.add(outflow, grown));
+    }
+
+    /// Adds what does not come from the graphs, and ties virtual calls to their targets.
+    fn seed(&mut self) {
+        let (known, program, world) = (self.known, self.known.program, self.known.world);
+        let references = |method: MethodId| {
+            program.method(method).argument_kinds().enumerate().filter(|(_, kind)| *kind == Kind::Ref).map(|it| it.0)
+        };
+        for (&called, targets) in &world.call_targets {
+            for &target in targets {
+                self.cell(Place::Result(target)).outflows.push(Place::VirtualResult(called));
+                for index in references(called).skip(1) {
+                    self.cell(Place::VirtualArgument(called, index)).outflows.push(Place::Argument(target, index));
+                }
+            }
+        }
+        for (&called, targets) in &world.call_targets {
+            targets.iter().for_each(|&target| self.add(Place::Argument(target, 0), Fact::Unknown));
+            let holder = program.class(program.method(called).holder);
+            if holder.is_interface() && known.hierarchy.instances(holder.id).is_none() {
+                self.add(Place::VirtualResult(called), Fact::Unknown);
+            }
+        }
+        // Reflection calls through the dispatch entries that its tables name.
+        for called in world.dispatched_by_tables() {
+            references(called).for_each(|index| self.add(Place::VirtualArgument(called, index), Fact::Unknown));
+        }
+        for method in world.entry_points.iter().copied().chain(world.called_by_tables()) {
+            references(method).for_each(|index| self.add(Place::Argument(method, index), Fact::Unknown));
+        }
+        for field in world.read_fields.iter().chain(world.open_fields.iter()) {
+            let data = program.field(field);
+            let initial = match data.is_static() {
+                _ if known.is_open(field) || data.ty != BasicType::Ref => Fact::Unknown,
+                true => known.initial_value(None, field).map_or(Fact::Unknown, |value| known.fact_of(value)),
+                false => Fact::Null,
+            };
+            self.add(Place::Field(field), initial);
+        }
+        let mut fields_of = FxHashMap::default();
+        for &object in &world.objects {
+            let is_read =
+                |&field: &FieldId| program.field(field).ty == BasicType::Ref && world.read_fields.contains(field);
+            let fields = fields_of
+                .entry(known.heap.class_of(object))
+                .or_insert_with_key(|&class| program.instance_fields(class).filter(is_read).collect::<Vec<_>>());
+            for &field in &*fields {
+                let value = known.initial_value(Some(object), field);
+                self.add(Place::Field(field), value.map_or(Fact::Unknown, |value| known.fact_of(value)));
+            }
+        }
+    }
+
+    fn read(&mut self, place: Place, reader: MethodId) -> Option<Fact> {
+        let is_first_visit = !self.visited.contains(reader);
+        let cell = self.cell(place);
+        if is_first_visit && cell.readers.last() != Some(&reader) {
+            cell.readers.push(reader);
+        }
+        cell.fact
+    }
+
+    fn visit(&mut self, graph: &Graph, flow: &Flow) {
+        let (known, method) = (self.known, graph.method);
+        let is_reference = |value: Value| graph.values[value].kind == Kind::Ref;
+        let mut facts = SecondaryMap::<Value, Option<Fact>>::with_capacity(graph.values.len());
+        for (value, node) in &graph.values {
+            match node.op {
+                Op::Const(constant) if node.kind == Kind::Ref => facts[value] = Some(known.fact_of(constant)),
+                Op::Caught => facts[value] = Some(Fact::subtype(known.program.known.throwable).not_null(known.program)),
+                _ => {}
+            }
+        }
+        for (index, &argument) in graph.arguments().iter().enumerate().filter(|(_, value)| is_reference(**value)) {
+            facts[argument] = self.read(Place::Argument(method, index), method);
+        }
+        let mut is_unsettled = true;
+        while std::mem::take(&mut is_unsettled) {
+            for &block in &flow.order {
+                for (value, node) in graph.nodes(&[block]) {
+                    facts[value] = self.transfer(node, method, &facts);
+                }
+                let terminator = &graph.blocks[block].terminator;
+                if let Terminator::Return(Some(result)) = *terminator
+                    && let Some(fact) = if is_reference(result) { facts[result] } else { Some(Fact::Unknown) }
+                {
+                    self.add(Place::Result(method), fact);
+                }
+                for edge in terminator.edges() {
+                    for (&parameter, &argument) in graph.blocks[edge.target].parameters.iter().zip(&edge.arguments) {
+                        let Some(fact) = facts[argument] else { continue };
+                        let grown = facts[parameter].map_or(fact, |old| old.either(fact, known.program));
+                        let changed = facts[parameter].replace(grown) != Some(grown);
+                        is_unsettled |= changed && flow.is_back_edge(block, edge.target);
+                    }
+                }
+            }
+        }
+        self.visited.insert(method);
+    }
+
+    /// Passes an operation's operands on, and gives what is known so far of the reference that it yields.
+    fn transfer(&mut self, node: &Node, method: MethodId, facts: &SecondaryMap<Value, Option<Fact>>) -> Option<Fact> {
+        let operands = node.arguments.iter().enumerate().filter_map(|(index, &value)| Some((index, facts[value]?)));
+        match node.op {
+            Op::StoreField(field) | Op::StoreStatic(field) => {
+                self.add(Place::Field(field), facts[*node.arguments.last()?]?)
+            }
+            Op::Call(Callee::Direct(target)) => {
+                operands.for_each(|(index, fact)| {
+                    let is_receiver = index == 0 && !self.known.program.method(target).is_static();
+                    self.add(
+                        Place::Argument(target, index),
+                        if is_receiver { fact.not_null(self.known.program) } else { fact },
+                    )
+                });
+            }
+            Op::Call(Callee::Virtual(called) | Callee::Interface(called)) => {
+                operands.for_each(|(index, fact)| self.add(Place::VirtualArgument(called, index), fact));
+            }
+            _ => {}
+        }
+        match node.op {
+            _ if node.kind != Kind::Ref => None,
+            Op::New(class) | Op::NewArray(class) => Some(Fact::instance(class)),
+            Op::LoadField(field) | Op::LoadStatic(field) => self.read(Place::Field(field), method),
+            Op::LoadElement(_) => facts[node.arguments[0]].map(|array| match array {
+                Fact::Null => Fact::Null,
+                _ => self.known.hierarchy.element(array),
+            }),
+            Op::Call(callee) => result_of(callee).map_or(Some(Fact::Unknown), |place| self.read(place, method)),
+            _ => Some(Fact::Unknown),
+        }
+    }
+}
