@@ -23,6 +23,8 @@ pub struct Options {
     pub assertions: bool,
     /// Defaults for system properties.
     pub properties: Vec<(String, String)>,
+    /// Patterns for the classes to keep whole.
+    pub keep: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -65,6 +67,7 @@ fn analyze<'p>(
     progress.begin(Stage::Analysis);
     let request = Request {
         main_class: &options.main_class,
+        keep: &options.keep,
         has_native: &|key| runtime.has_native(key),
         progress: &|done| progress.methods(done, None),
     };

@@ -25,6 +25,8 @@ use crate::snapshot::Snapshot;
 pub struct Request<'a> {
     /// The binary name of the class with `main`.
     pub main_class: &'a str,
+    /// Classes to keep whole: binary names, or prefixes that end in `*`.
+    pub keep: &'a [String],
     /// Whether the runtime has the native with this key.
     pub has_native: &'a dyn Fn(&str) -> bool,
     /// Told the number of reachable methods as it grows.
@@ -47,6 +49,7 @@ pub fn analyze<'a, 'p>(
     analysis.instantiate(program.array_of(program.known.object), runtime);
     analysis.open_field(program.platform_field("java/lang/ref/Reference", "referent"), runtime);
     analysis.read_field(program.platform_field("java/lang/ref/Reference", "queue"), runtime);
+    request.keep.iter().try_for_each(|pattern| reflection::keep(&mut analysis, pattern))?;
 
     analysis.run(&mut features)?;
     program.check()?;

@@ -81,6 +81,10 @@ pub struct Program {
     #[arg(long, overrides_with = "enable_assertions")]
     pub enable_assertions: bool,
 
+    /// Keep classes for reflection, whole: a class, or a prefix and * as in java.time.*
+    #[arg(long, value_name = "PATTERN")]
+    pub keep: Vec<String>,
+
     /// A default for a system property; JAVA_TOOL_OPTIONS can override it at run time
     #[arg(short = 'D', value_name = "KEY=VALUE", value_parser = parse_property)]
     pub properties: Vec<(String, String)>,

@@ -61,6 +61,7 @@ fn options(jdk: &Jdk, program: &Program, optimize: bool, stages: &Stages) -> Res
         optimize,
         assertions: program.enable_assertions,
         properties: program.properties.clone(),
+        keep: program.keep.clone(),
     })
 }
 

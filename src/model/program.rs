@@ -185,6 +185,11 @@ impl Program {
         self.patches.targets()
     }
 
+    /// Whether the shim's class of this internal name is a patch, and so never loaded as itself.
+    pub fn is_patch(&self, name: &str) -> bool {
+        self.patches.aliases.contains_key(name)
+    }
+
     pub fn class(&self, id: ClassId) -> &Class {
         &self.classes[id.index()]
     }

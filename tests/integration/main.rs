@@ -3,6 +3,7 @@
 mod classpath;
 mod cli;
 mod harness;
+mod model;
 mod programs;
 mod shim;
 mod snapshot;

@@ -25,6 +25,8 @@ macro_rules! groups {
 }
 
 groups! {
+    dynamic => group("dynamic");
+    reflection => group("reflection");
     os => group("os");
     os_under_stress => group("os").built_with("-O0").run_with("-XX:GCStressInterval=500");
 }

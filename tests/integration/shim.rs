@@ -2,17 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use javaot::classpath::ClassPath;
 use javaot::embedded::RUNTIME_ARCHIVE;
 use javaot::model::{Flags, Program};
 use javaot_abi::natives::parse_symbol;
 use object::read::archive::ArchiveFile;
 
-use crate::support::JDK;
-
-fn program() -> Program {
-    Program::new(Box::leak(Box::new(ClassPath::open(&JDK, &[]).unwrap()))).unwrap()
-}
+use crate::support::platform;
 
 fn runtime_natives() -> BTreeSet<&'static str> {
     let symbols = ArchiveFile::parse(RUNTIME_ARCHIVE).unwrap().symbols().unwrap().unwrap();
@@ -28,7 +23,7 @@ fn native_methods(program: &Program, class: &str) -> Vec<String> {
 
 #[test]
 fn every_patch_fits_its_target() {
-    let program = program();
+    let program = platform();
     let loads = program.patched_classes().map(|class| (program.load(class), program.check()));
     let misfits: Vec<_> = loads.filter(|(class, check)| class.is_err() || check.is_err()).collect();
     assert!(misfits.is_empty(), "{misfits:#?}");
@@ -36,7 +31,7 @@ fn every_patch_fits_its_target() {
 
 #[test]
 fn every_native_of_the_runtime_is_declared_in_java() {
-    let program = program();
+    let program = platform();
     let mut natives = runtime_natives();
     natives.retain(|key| !native_methods(&program, key.split_once('.').unwrap().0).iter().any(|found| found == key));
     assert_eq!(natives, BTreeSet::new());
@@ -44,7 +39,7 @@ fn every_native_of_the_runtime_is_declared_in_java() {
 
 #[test]
 fn the_runtime_has_every_system_call_that_the_shim_declares() {
-    let (program, natives) = (program(), runtime_natives());
+    let (program, natives) = (platform(), runtime_natives());
     let classes = program.classpath.shim_classes().map(|(name, _)| name).filter(|name| name.starts_with("javaot/os/"));
     let mut declared: Vec<String> = classes.flat_map(|class| native_methods(&program, class)).collect();
     assert!(!declared.is_empty());

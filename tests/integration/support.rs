@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::LazyLock;
 
-use javaot::classpath::Jdk;
+use javaot::classpath::{ClassPath, Jdk};
+use javaot::model::Program;
 
 pub static JDK: LazyLock<Jdk> = LazyLock::new(|| Jdk::find(None).unwrap());
 
@@ -57,4 +58,9 @@ pub fn write_jar(path: PathBuf, files: &[(&str, impl AsRef<[u8]>)]) -> PathBuf {
     }
     jar.finish().unwrap();
     path
+}
+
+/// The JDK and the shim, with no application.
+pub fn platform() -> Program {
+    Program::new(Box::leak(Box::new(ClassPath::open(&JDK, &[]).unwrap()))).unwrap()
 }

@@ -1,9 +1,12 @@
 //! The platform's methods that find a class or a member by name, and what a call of each keeps.
 
+use anyhow::Result;
+
 use super::Reflection;
 use crate::analysis::{Analysis, Call, Cause};
 use crate::classpath::Origin;
 use crate::model::{Class, ClassId, Constant, Flags, Program};
+use crate::problem::problem;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(super) enum Members {
@@ -148,6 +151,26 @@ impl Rule {
                 || (is_named || self.name.is_some()) && is_public_api(program, class.id, flags)
         });
     }
+}
+
+/// Keeps every member of the classes that the user's pattern names.
+pub(in crate::analysis) fn keep(analysis: &mut Analysis, pattern: &str) -> Result<()> {
+    let (program, internal) = (analysis.program, pattern.replace('.', "/"));
+    let rule = Rule { members: Members::Any, name: None, cause: Cause::Root("--keep") };
+    let application = program.classpath.application_classes();
+    let jdk = program.classpath.modules().flat_map(|(module, _)| program.classpath.jdk_classes(module));
+    let matches = |name: &&str| internal.strip_suffix('*').map_or(*name == internal, |prefix| name.starts_with(prefix));
+    let names = application.iter().map(String::as_str).chain(jdk).filter(matches);
+    let classes: Vec<_> = names.filter_map(|name| program.load(name).ok()).collect();
+    if classes.is_empty() {
+        let help = "name a class as `org.acme.Plugin`, or many as `org.acme.*`";
+        return Err(problem(format!("`--keep {pattern}` matches no class"), help));
+    }
+    for class in classes {
+        analysis.initialize(class, rule.cause);
+        rule.apply_to_hierarchy(analysis, class);
+    }
+    Ok(())
 }
 
 impl Reflection {

@@ -10,6 +10,7 @@ mod tables;
 use anyhow::Result;
 use cranelift_entity::{EntitySet, SecondaryMap};
 
+pub(super) use self::lookups::keep;
 use self::lookups::{Members, Rule};
 use super::{Analysis, Call, Cause, Feature, Map, Set};
 use crate::model::class_data::Section;
