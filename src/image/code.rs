@@ -95,7 +95,10 @@ impl Code {
 
 fn frame_flags(program: &Program, method: MethodId) -> u32 {
     let method = program.method(method);
-    let is_hidden = (method.flags | program.class(method.holder).flags).contains(Flags::HIDDEN);
-    let is_native = method.flags.contains(Flags::NATIVE);
+    let holder = program.class(method.holder);
+    // The shim's own classes stand for the inside of the VM, which has no frames.
+    let is_hidden = (method.flags | holder.flags).contains(Flags::HIDDEN)
+        || (holder.is_platform() && holder.name.starts_with("javaot/"));
+    let is_native = method.flags.intersects(Flags::NATIVE | Flags::WAS_NATIVE);
     (u32::from(is_hidden) * method_flags::HIDDEN) | (u32::from(is_native) * method_flags::NATIVE)
 }

@@ -8,6 +8,7 @@ mod elf;
 mod itables;
 mod klasses;
 mod link;
+mod null_messages;
 mod objects;
 mod segment;
 
@@ -70,6 +71,7 @@ impl Image<'_> {
         for (&index, blob) in &world.tables {
             tables[index] = self.write_blob(blob)?;
         }
+        tables[table::NULL_MESSAGES] = self.write_null_messages(compiled)?;
         let code_tables = self.tables.append(&self.code.tables(self.inputs, compiled)?, 4)?;
 
         let entry = |helper| self.code.address(program, program.helper(helper));

@@ -51,6 +51,8 @@ bitflags! {
         const RECORD = 1 << 26;
         /// An interface that declares a default method, and so is initialised with its implementers.
         const HAS_DEFAULTS = 1 << 27;
+        /// A method that its class file declares native, and to which the shim gives a body.
+        const WAS_NATIVE = 1 << 31;
     }
 }
 
@@ -229,6 +231,11 @@ impl Method {
 
     pub fn argument_kinds(&self) -> impl Iterator<Item = Kind> + '_ {
         self.arguments.iter().map(|argument| argument.kind())
+    }
+
+    /// How many slots the arguments take.
+    pub fn argument_size(&self) -> usize {
+        self.argument_kinds().map(Kind::slots).sum()
     }
 
     pub fn signature(&self) -> Signature<'static> {

@@ -134,6 +134,7 @@ impl Members {
                 ensure!(!target.flags.contains(Flags::FROM_SHIM), "{} is replaced twice", target.name);
                 let differing = target.flags ^ draft.flags;
                 ensure!(!differing.contains(Flags::STATIC), "{} differs in being static", target.name);
+                target.flags.set(Flags::WAS_NATIVE, target.flags.contains(Flags::NATIVE));
                 let of_the_body = Flags::NATIVE | Flags::ABSTRACT | Flags::SYNCHRONIZED;
                 let of_the_declaration = Flags::from_bits_retain(u16::MAX.into()).difference(of_the_body);
                 target.flags = target.flags.difference(of_the_body) | draft.flags.difference(of_the_declaration);

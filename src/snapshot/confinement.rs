@@ -4,10 +4,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::interpreter::argument_slots;
-use crate::model::{
-    BasicType, BinaryOp, ClassId, Code, Field, FieldId, Flags, Instruction, Kind, Method, MethodId, Program,
-};
+use crate::model::{BasicType, ClassId, Code, Field, FieldId, Flags, Instruction, Kind, Method, MethodId, Pc, Program};
 
 /// Methods of collections that neither change the receiver nor hand out a view of it.
 const QUERIES: [&str; 8] =
@@ -153,7 +150,7 @@ fn only_read(
             let is_query =
                 holder.name.starts_with("java/util/") && !callee.is_static() && QUERIES.contains(&callee.name);
             let reads_array = ARRAY_READERS.iter().any(|row| row.0 == holder.name && row.1.contains(&callee.name));
-            levels == 1 && above + 1 == argument_slots(callee) && (is_query || reads_array)
+            levels == 1 && above + 1 == callee.argument_size() && (is_query || reads_array)
         }
         _ => false,
     })
@@ -167,57 +164,12 @@ fn consumers(program: &Program, code: &Code, source: usize) -> Option<Vec<(usize
             continue;
         }
         let instruction = code.instructions.get(index)?;
-        let (taken, given) = stack_effect(program, instruction);
+        let (taken, given) = program.stack_effect(instruction);
         if taken > above {
             found.push((index, above));
             continue;
         }
-        let mut go_to = |next: usize| pending.push((next, above - taken + given));
-        match *instruction {
-            Instruction::Return(_) | Instruction::Throw | Instruction::Fail(_) => {}
-            Instruction::Goto(target) => go_to(target as usize),
-            Instruction::Switch(switch) => {
-                switch.cases.iter().map(|case| case.1).chain([switch.default]).for_each(|to| go_to(to as usize));
-            }
-            Instruction::If(_, _, target) | Instruction::IfZero(_, _, target) => {
-                go_to(target as usize);
-                go_to(index + 1);
-            }
-            _ => go_to(index + 1),
-        }
+        pending.extend(instruction.successors(index as Pc).map(|next| (next as usize, above - taken + given)));
     }
     Some(found)
-}
-
-/// How many slots an instruction takes from the operand stack, and how many it leaves there.
-fn stack_effect(program: &Program, instruction: &Instruction) -> (usize, usize) {
-    use Instruction::*;
-    let field_slots = |field| program.field(field).ty.kind().slots();
-    let call = |method: &Method| (argument_slots(method), method.result.kind().slots());
-    match *instruction {
-        Nop | Increment(..) | Goto(_) | Initialize(_) | Fail(_) => (0, 0),
-        Const(value) => (0, value.kind().slots()),
-        String(_) | Class(_) | New(_) => (0, 1),
-        Load(kind, _) => (0, kind.slots()),
-        Store(kind, _) | Return(kind) => (kind.slots(), 0),
-        ArrayLoad(ty) => (2, ty.kind().slots()),
-        ArrayStore(ty) => (2 + ty.kind().slots(), 0),
-        ArrayLength | NewArray(_) | CheckCast(_) | InstanceOf(_) => (1, 1),
-        Pop(slots) => (slots.into(), 0),
-        Dup { slots, under } => ((slots + under).into(), (2 * slots + under).into()),
-        Swap => (2, 2),
-        Binary(BinaryOp::Shl | BinaryOp::Shr | BinaryOp::Ushr, kind) => (kind.slots() + 1, kind.slots()),
-        Binary(_, kind) => (2 * kind.slots(), kind.slots()),
-        Negate(kind) => (kind.slots(), kind.slots()),
-        Convert(kind, to) => (kind.slots(), to.kind().slots()),
-        Compare { kind, .. } => (2 * kind.slots(), 1),
-        IfZero(..) | Switch(_) | Throw | MonitorEnter | MonitorExit => (1, 0),
-        If(..) => (2, 0),
-        GetStatic(field) => (0, field_slots(field)),
-        PutStatic(field) => (field_slots(field), 0),
-        GetField(field) => (1, field_slots(field)),
-        PutField(field) => (1 + field_slots(field), 0),
-        Invoke(_, method) => call(program.method(method)),
-        InvokeAddress(method) => (call(program.method(method)).0 + 1, call(program.method(method)).1),
-    }
 }

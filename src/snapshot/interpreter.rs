@@ -135,7 +135,7 @@ impl<'p, V: Vm<'p>> Interpreter<'_, 'p, V> {
 
     /// Takes the method's arguments from the operand stack.
     fn enter(&mut self, method: &'p Method) -> Outcome<Entered<'p>> {
-        let base = self.below(argument_slots(method))?;
+        let base = self.below(method.argument_size())?;
         self.vm.activations().push(Activation { method: method.id, pc: 0 });
         match self.vm.body(method.id)? {
             Body::Native(native) => {
@@ -285,7 +285,7 @@ impl<'p, V: Vm<'p>> Interpreter<'_, 'p, V> {
                         Some(&Instruction::PutStatic(field)) if self.vm.discards(frame.method, field)) =>
                 {
                     let method = self.program.method(method);
-                    let length = self.below(argument_slots(method))?;
+                    let length = self.below(method.argument_size())?;
                     self.slots.truncate(length);
                     if method.result != BasicType::Void {
                         self.push(Constant::zero(method.result.kind()));
@@ -400,7 +400,7 @@ impl<'p, V: Vm<'p>> Interpreter<'_, 'p, V> {
         if dispatch == Dispatch::Static {
             return self.vm.initialize_to_call(method).map(|()| method);
         }
-        let at = self.below(argument_slots(method).max(1))?;
+        let at = self.below(method.argument_size().max(1))?;
         let receiver = self.object(self.slots[at])?;
         if dispatch == Dispatch::Direct {
             return Ok(method);
@@ -506,8 +506,4 @@ impl<'p, V: Vm<'p>> Interpreter<'_, 'p, V> {
         }
         Ok((array, index as u32))
     }
-}
-
-pub(super) fn argument_slots(method: &Method) -> usize {
-    method.argument_kinds().map(Kind::slots).sum()
 }

@@ -55,6 +55,9 @@ pub mod table {
     /// The snapshot's interned strings, literals included: see [`super::interned_strings`]. It is needed only if
     /// `String.intern` is reachable.
     pub const INTERNED_STRINGS: usize = 0;
+    /// A list with three items for each call to `Throws.nullPointer` that has a message, in order of the first: its
+    /// return address, and the two texts that make up the message.
+    pub const NULL_MESSAGES: usize = 15;
     /// The classes by name, for the shim's `ClassTable`.
     pub const CLASSES: usize = 1;
 }

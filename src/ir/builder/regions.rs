@@ -40,19 +40,6 @@ pub struct Regions {
     starts: Vec<Option<RegionId>>,
 }
 
-/// The places other than the next instruction where control can go, and whether it can go on to the next.
-fn jumps(instruction: Instruction) -> (SmallVec<[Pc; 1]>, bool) {
-    match instruction {
-        Instruction::If(_, _, target) | Instruction::IfZero(_, _, target) => ([target].into(), true),
-        Instruction::Goto(target) => ([target].into(), false),
-        Instruction::Switch(switch) => {
-            (switch.cases.iter().map(|case| case.1).chain([switch.default]).collect(), false)
-        }
-        Instruction::Return(_) | Instruction::Throw | Instruction::Fail(_) => (SmallVec::new(), false),
-        _ => (SmallVec::new(), true),
-    }
-}
-
 /// Whether the instruction can pass an exception to this handler.
 ///
 /// Compilers cover each `monitorexit` with a handler that catches everything and tries it again. That would loop for
@@ -81,7 +68,7 @@ impl Regions {
                 Region::Prologue => at(0).into_iter().collect(),
                 Region::Code { start, end, handler } => {
                     let instructions = &code.instructions[start as usize..end as usize];
-                    let (targets, goes_on) = jumps(instructions[instructions.len() - 1]);
+                    let (targets, goes_on) = instructions[instructions.len() - 1].jumps();
                     let handler = handler.filter(|&to| instructions.iter().any(|&at| reaches_handler(at, regions[to])));
                     goes_on.then_some(end).into_iter().chain(targets).filter_map(at).chain(handler).collect()
                 }
@@ -173,7 +160,7 @@ fn divide(program: &Program, code: &Code, is_synchronized: bool) -> Result<Divis
     let length = code.instructions.len();
     let mut boundaries = vec![0, length as Pc];
     for (pc, &instruction) in code.instructions.iter().enumerate() {
-        let (targets, goes_on) = jumps(instruction);
+        let (targets, goes_on) = instruction.jumps();
         if !goes_on || !targets.is_empty() {
             boundaries.push(pc as Pc + 1);
             boundaries.extend(targets);

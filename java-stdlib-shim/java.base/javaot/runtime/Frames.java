@@ -93,6 +93,11 @@ public final class Frames {
         return pinned;
     }
 
+    /** Where the present frame's call returns to. */
+    public int returnAddress() {
+        return trace[index];
+    }
+
     public Class<?> holder() {
         return Klasses.mirror(fields[HOLDER]);
     }
