@@ -7,6 +7,7 @@ pub mod code_tables;
 pub mod image;
 pub mod klass;
 pub mod lock;
+pub mod math;
 pub mod memory;
 pub mod natives;
 pub mod object;

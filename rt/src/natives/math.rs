@@ -24,7 +24,6 @@ natives! {
     }
 
     pure "javaot/runtime/Libm.pow(DD)D" fn pow(base: f64, exponent: f64) -> f64 {
-        // C says 1.
-        if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { base.powf(exponent) }
+        javaot_abi::math::pow(base, exponent)
     }
 }

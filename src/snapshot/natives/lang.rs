@@ -29,7 +29,9 @@ pub const NATIVES: Area = &[
     ("javaot/runtime/Libm.tan", |_, arguments| apply(f64::tan, arguments)),
     ("javaot/runtime/Libm.exp", |_, arguments| apply(f64::exp, arguments)),
     ("javaot/runtime/Libm.log", |_, arguments| apply(f64::ln, arguments)),
-    ("javaot/runtime/Libm.pow", |_, arguments| apply(|base| base.powf(arguments.double(1)), arguments)),
+    ("javaot/runtime/Libm.pow", |_, arguments| {
+        apply(|base| javaot_abi::math::pow(base, arguments.double(1)), arguments)
+    }),
     ("java/lang/Thread.currentThread", current_thread),
     ("java/lang/Thread.currentCarrierThread", current_thread),
     ("java/lang/Thread.<init>", needs_process),
