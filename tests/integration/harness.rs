@@ -193,6 +193,9 @@ fn compile(folder: &Path, programs: &[Program], work: &Path) -> String {
     let flags: Vec<String> = programs.iter().flat_map(|program| program.words("javac")).collect();
     let classes = work.join("classes");
     compile_java(sources.chain([launcher]), &flags, &classes);
+    for class in programs.iter().flat_map(|program| program.values("prepare")) {
+        succeed(Command::new(JDK.tool("java")).arg("-cp").arg(&classes).arg(class).arg(&classes));
+    }
     let entries = [classes, folder.join("resources")].into_iter().filter(|entry| entry.exists());
     env::join_paths(entries).unwrap().into_string().unwrap()
 }
