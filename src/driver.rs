@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::analysis::{self, Reasons, Request, World};
 use crate::classpath::ClassPath;
 use crate::layout::Layout;
-use crate::model::Program;
+use crate::model::{Class, Program};
 use crate::opt::{Level, Optimizer};
 use crate::problem::problem;
 use crate::runtime::Runtime;
@@ -116,4 +116,16 @@ pub fn why(options: &Options, pattern: &str, progress: &dyn Progress) -> Result<
         return Err(problem(format!("no reachable method matches `{pattern}`"), help));
     }
     Ok(methods.into_iter().map(|method| reasons.chain(&program, snapshot.heap(), method)).collect())
+}
+
+/// For each reachable class whose initialiser is left to run time, its name and the reason. The application's come first.
+pub fn deferred(options: &Options, progress: &dyn Progress) -> Result<Vec<String>> {
+    progress.begin(Stage::Boot);
+    let program = Program::new(options.classpath)?;
+    let (snapshot, ..) = analyze(&program, &Runtime::embedded()?, options, progress)?;
+    let mut classes: Vec<_> = snapshot.deferred().map(|class| program.class(class)).collect();
+    classes.retain(|class| class.initializer.is_some());
+    classes.sort_by_key(|class| (class.is_platform(), class.name));
+    let explain = |class: &Class| Some(format!("{} {}", class.binary_name(), snapshot.why_deferred(class.id)?));
+    Ok(classes.into_iter().filter_map(explain).collect())
 }

@@ -25,6 +25,8 @@ pub enum Command {
     /// Show the chain of calls that keeps a method in the executable
     #[command(allow_missing_positional = true)]
     Why(Why),
+    /// List the classes that initialise at run time, and why
+    Deferred(Program),
     /// Print the folder of the JDK that builds use
     Jdk,
 }

@@ -42,6 +42,7 @@ fn execute(arguments: Arguments) -> Result<()> {
     match &arguments.command {
         Command::Build(flags) => on_threads(flags.jobs, || build(&jdk, flags)),
         Command::Why(flags) => on_threads(None, || why(&jdk, flags)),
+        Command::Deferred(program) => on_threads(None, || deferred(&jdk, program)),
         Command::Jdk => answer(jdk.home().display()),
     }
 }
@@ -113,6 +114,13 @@ fn why(jdk: &Jdk, flags: &Why) -> Result<()> {
     let chains = driver::why(&options(jdk, &flags.program, true, &stages)?, &flags.method, &stages)?;
     stages.finish();
     answer(chains.iter().map(|chain| chain.join("\n  ")).collect::<Vec<_>>().join("\n\n"))
+}
+
+fn deferred(jdk: &Jdk, program: &Program) -> Result<()> {
+    let stages = Stages::default();
+    let reasons = driver::deferred(&options(jdk, program, true, &stages)?, &stages)?;
+    stages.finish();
+    answer(reasons.join("\n\n"))
 }
 
 /// A reader that has seen enough, such as `head`, is no error.

@@ -6,12 +6,13 @@
 //!
 //! Invariant: only the innermost transaction has written to older objects. So a nested one never sees an object that
 //! may yet be rolled back. A transaction that has written and then triggers a class is rolled back, and tried again
-//! once that class is settled.
+//! once that class is settled. If that class turns out to need the first, all starts again with both in one transaction,
+//! so that a cycle always runs in the order of JVMS 5.5.
 
 use std::fmt::Write;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::heap::{Heap, Owner};
 use super::interpreter::{Activation, Outcome, Stop, Vm};
@@ -64,10 +65,15 @@ pub struct Transactions {
     /// Innermost last.
     open: Vec<Transaction>,
     pub undo: Vec<Undo>,
-    /// Classes that were rolled back to wait for another.
-    waiting: Vec<ClassId>,
+    /// Each class that was rolled back, and the class that it waits for.
+    waiting: Vec<(ClassId, ClassId)>,
+    /// Classes that cannot go first, because they need the class that triggers them.
+    in_cycles: FxHashSet<ClassId>,
+    /// Classes of the JDK whose cycle failed when it was entered through them.
+    bad_entries: FxHashSet<ClassId>,
     /// What the `Stop::Aborted` in flight means.
     abort: Option<Abort>,
+    last_trace: Option<(ObjectId, Vec<Activation>)>,
     count: u32,
     nesting: usize,
 }
@@ -76,12 +82,15 @@ enum Abort {
     Refused(Refusal),
     /// Roll back, settle this class, and try again.
     First(ClassId),
+    /// Roll back every open transaction, and start again.
+    Restart,
 }
 
 #[derive(Clone)]
 pub struct Refusal {
     /// Completes "the initialiser ...".
     what: String,
+    threw: bool,
     /// The deferred class that it needed.
     needs: Option<ClassId>,
     /// Innermost first, as far as the initialiser.
@@ -89,6 +98,10 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    fn new(what: String) -> Refusal {
+        Refusal { what, threw: false, needs: None, stack: Vec::new() }
+    }
+
     /// The reason with its stack, and those of the classes behind it.
     pub fn explain(&self, program: &Program, all: &IndexMap<ClassId, Refusal, FxBuildHasher>) -> String {
         let mut text = String::new();
@@ -114,11 +127,17 @@ enum Attempt {
     Refused(Refusal, Vec<ClassId>),
     /// It was rolled back, for this class to go first.
     Yielded(ClassId),
+    /// It was rolled back, and those around it must be too.
+    Restarted,
     /// It became part of an outer transaction, whose fate it shares.
     Merged(Outcome<Constant>),
 }
 
 impl Transactions {
+    fn is_checking(&self) -> bool {
+        self.open.last().is_some_and(|transaction| transaction.trust == Trust::Checked)
+    }
+
     #[inline]
     pub fn current(&self) -> &Transaction {
         self.open.last().expect("Java code runs inside a transaction")
@@ -138,10 +157,23 @@ impl Machine<'_> {
     }
 
     fn refuse_for(&mut self, what: String, needs: Option<ClassId>) -> Stop {
-        let initializer = self.activations.iter().rposition(|at| self.program.method(at.method).name == "<clinit>");
-        let stack = self.activations[initializer.unwrap_or(0)..].iter().rev().take(32).copied().collect();
-        self.transactions.abort = Some(Abort::Refused(Refusal { what, needs, stack }));
+        let stack = self.stack();
+        self.transactions.abort = Some(Abort::Refused(Refusal { what, threw: false, needs, stack }));
         Stop::Aborted
+    }
+
+    fn stack(&self) -> Vec<Activation> {
+        let initializer = self.activations.iter().rposition(|at| self.program.method(at.method).name == "<clinit>");
+        self.activations[initializer.unwrap_or(0)..].iter().rev().take(32).copied().collect()
+    }
+
+    /// Notes where a throwable is made, in case it ends the transaction.
+    pub fn note_trace(&mut self, throwable: ObjectId) {
+        let mut stack = self.stack();
+        let inside =
+            stack.iter().take_while(|at| matches!(self.program.method(at.method).name, "<init>" | "fillInStackTrace"));
+        stack.drain(..inside.count());
+        self.transactions.last_trace = Some((throwable, stack));
     }
 
     #[inline]
@@ -188,6 +220,7 @@ impl Machine<'_> {
                 Attempt::Committed(result) => return Ok(result),
                 Attempt::Refused(refusal, _) => return Err(refusal),
                 Attempt::Yielded(first) => self.settle(first).expect("there is no outer transaction to abort"),
+                Attempt::Restarted => {}
                 Attempt::Merged(_) => unreachable!("there is no outer transaction to merge with"),
             }
         }
@@ -218,9 +251,14 @@ impl Machine<'_> {
                 }
                 Status::Untried if class.shape != Shape::Instance => self.mark_initialized(id),
                 Status::Untried if class.initializer.is_none() => self.settle_without_initializer(id)?,
-                // It triggered what is running now, so this is a cycle.
-                Status::Untried if self.transactions.waiting.contains(&id) && !self.transactions.open.is_empty() => {
-                    self.run_initializer(id)?;
+                Status::Untried if self.transactions.waiting.iter().any(|waiter| waiter.0 == id) => {
+                    let Transactions { waiting, in_cycles, abort, .. } = &mut self.transactions;
+                    in_cycles.extend(waiting.iter().skip_while(|waiter| waiter.0 != id).map(|waiter| waiter.1));
+                    *abort = Some(Abort::Restart);
+                    return Err(Stop::Aborted);
+                }
+                Status::Untried if self.transactions.in_cycles.contains(&id) && self.transactions.is_checking() => {
+                    self.nested(|machine| machine.run_initializer(id))?;
                 }
                 Status::Untried if !self.transactions.undo.is_empty() => {
                     self.transactions.abort = Some(Abort::First(id));
@@ -238,7 +276,7 @@ impl Machine<'_> {
             self.settle(supertype)?;
             if self.classes[supertype].status == Status::Deferred {
                 let what = format!("is a subtype of `{}`", self.program.class(supertype).binary_name());
-                self.defer(&[class], &Refusal { what, needs: Some(supertype), stack: Vec::new() });
+                self.defer(&[class], &Refusal { needs: Some(supertype), ..Refusal::new(what) });
                 return Ok(());
             }
         }
@@ -254,18 +292,43 @@ impl Machine<'_> {
     fn try_initializer(&mut self, class: ClassId) -> Outcome<()> {
         match self.attempt(Trust::Checked, |machine| machine.run_initializer(class)) {
             Attempt::Committed(_) => Ok(()),
-            Attempt::Refused(refusal, classes) => {
-                self.defer(&classes, &refusal);
-                Ok(())
-            }
+            Attempt::Refused(refusal, classes) => match self.other_entry(&refusal, &classes) {
+                Some(other) => self.settle(other),
+                None => {
+                    self.defer(&classes, &refusal);
+                    Ok(())
+                }
+            },
             Attempt::Yielded(first) => {
-                self.transactions.waiting.push(class);
+                self.transactions.waiting.push((class, first));
                 let settled = self.settle(first);
                 self.transactions.waiting.pop();
-                settled
+                match self.transactions.abort {
+                    Some(Abort::Restart) if settled.is_err() => self.restart(),
+                    _ => settled,
+                }
             }
+            Attempt::Restarted => self.restart(),
             Attempt::Merged(outcome) => outcome.map(drop),
         }
+    }
+
+    /// Passes a restart on, until it reaches the outermost initialiser.
+    fn restart(&mut self) -> Outcome<()> {
+        let is_outermost = !self.transactions.is_checking() && self.transactions.waiting.is_empty();
+        self.transactions.abort = (!is_outermost).then_some(Abort::Restart);
+        if is_outermost { Ok(()) } else { Err(Stop::Aborted) }
+    }
+
+    /// A few cycles of the JDK work only when entered where the JDK's own code enters them. The analysis asks in any order.
+    fn other_entry(&mut self, refusal: &Refusal, cycle: &[ClassId]) -> Option<ClassId> {
+        let classes = || cycle.iter().map(|&class| self.program.class(class));
+        if !refusal.threw || !classes().all(|class| class.is_platform()) {
+            return None;
+        }
+        let bad_entries = &mut self.transactions.bad_entries;
+        bad_entries.insert(cycle[0]);
+        classes().find(|class| class.initializer.is_some() && !bad_entries.contains(&class.id)).map(|class| class.id)
     }
 
     fn defer(&mut self, classes: &[ClassId], refusal: &Refusal) {
@@ -297,7 +360,9 @@ impl Machine<'_> {
         let field = self.program.field(self.program.platform_field("java/lang/Throwable", "detailMessage"));
         let message = self.heap.reference(exception, field.offset).and_then(|message| self.heap.string(message));
         let what = format!("throws {class}{}", message.map(|text| format!(": {text}")).unwrap_or_default());
-        self.transactions.abort = Some(Abort::Refused(Refusal { what, needs: None, stack: Vec::new() }));
+        let trace = self.transactions.last_trace.take().filter(|trace| trace.0 == exception);
+        let stack = trace.map(|trace| trace.1).unwrap_or_default();
+        self.transactions.abort = Some(Abort::Refused(Refusal { what, threw: true, needs: None, stack }));
         Err(Stop::Aborted)
     }
 
@@ -327,7 +392,7 @@ impl Machine<'_> {
             match self.keep_survivors(&transaction, result) {
                 Ok(()) => return self.commit(&transaction, result),
                 Err(what) => {
-                    self.transactions.abort = Some(Abort::Refused(Refusal { what, needs: None, stack: Vec::new() }));
+                    self.transactions.abort = Some(Abort::Refused(Refusal::new(what)));
                 }
             }
         }
@@ -335,6 +400,7 @@ impl Machine<'_> {
         match self.transactions.abort.take().expect("whoever aborts says why") {
             Abort::Refused(refusal) => Attempt::Refused(refusal, transaction.classes),
             Abort::First(class) => Attempt::Yielded(class),
+            Abort::Restart => Attempt::Restarted,
         }
     }
 

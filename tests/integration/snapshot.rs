@@ -97,5 +97,6 @@ fn assertions_follow_the_option() {
     let mut snapshot = Snapshot::boot(&program, &BootOptions { assertions: true, ..BootOptions::default() }).unwrap();
     let class = program.load("Commits$Asserts").unwrap();
     assert!(!snapshot.initialize(class));
-    assert_eq!(snapshot.why_deferred(class).unwrap(), "throws java.lang.AssertionError");
+    let why = snapshot.why_deferred(class).unwrap();
+    assert!(why.starts_with("throws java.lang.AssertionError\n    at Commits$Asserts.<clinit>:"), "{why}");
 }

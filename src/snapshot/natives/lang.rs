@@ -36,10 +36,9 @@ pub const NATIVES: Area = &[
     ("java/lang/Thread.currentCarrierThread", current_thread),
     ("java/lang/Thread.<init>", needs_process),
     ("java/lang/Thread.ensureMaterializedForStackWalk", zero),
-    // Whoever asks for a trace is refused, and only the JDK may keep a throwable.
-    ("java/lang/Throwable.fillInStackTrace", |_, arguments| Ok(arguments.0[0])),
+    ("java/lang/Throwable.fillInStackTrace", fill_in_stack_trace),
     ("java/lang/Throwable.getOurStackTrace", needs_process),
-    ("java/lang/NullPointerException.fillInStackTrace", |_, arguments| Ok(arguments.0[0])),
+    ("java/lang/NullPointerException.fillInStackTrace", fill_in_stack_trace),
     ("java/lang/NullPointerException.getExtendedNPEMessage", needs_process),
     ("java/lang/ref/Reference.refersTo0", refers_to),
     ("java/lang/ref/PhantomReference.refersTo0", refers_to),
@@ -115,6 +114,13 @@ fn current_thread(machine: &mut Machine, _: Arguments) -> Outcome<Constant> {
         Some("java/util/concurrent/locks") => Ok(machine.placeholder("java/lang/Thread")),
         _ => Err(machine.refuse("asks for the current thread")),
     }
+}
+
+/// It stays empty: whoever asks for the trace is refused, and only the JDK may keep a throwable.
+fn fill_in_stack_trace(machine: &mut Machine, arguments: Arguments) -> Outcome<Constant> {
+    let throwable = arguments.object(machine, 0)?;
+    machine.note_trace(throwable);
+    Ok(Constant::Object(throwable))
 }
 
 fn refers_to(machine: &mut Machine, arguments: Arguments) -> Outcome<Constant> {
