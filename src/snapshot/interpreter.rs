@@ -7,7 +7,7 @@
 use crate::ir::arithmetic::{binary, convert, holds, negate, three_way};
 use crate::model::BinaryOp::{Shl, Shr, Ushr};
 use crate::model::{
-    BasicType, ClassId, Code, Constant, Dispatch, Field, FieldId, Helper, Instruction, Kind, Literal, Method, MethodId,
+    BasicType, ClassId, Code, Constant, Dispatch, Field, Helper, Instruction, Kind, Literal, Method, MethodId,
     ObjectId, Pc, Program,
 };
 
@@ -45,9 +45,6 @@ pub trait Vm<'p> {
     /// Gives up on bytecode that a verifier would reject.
     fn malformed(&mut self) -> Stop;
 
-    /// Whether a value that this method stores in this static will never be used, so that the call which computes it
-    /// need not be made.
-    fn discards(&self, caller: &Method, field: FieldId) -> bool;
     fn body(&mut self, method: MethodId) -> Outcome<Body<'p, Self::Native>>;
     fn call_native(&mut self, native: Self::Native, arguments: &[Constant]) -> Outcome<Constant>;
     fn select(&mut self, receiver: ClassId, method: MethodId) -> MethodId;
@@ -278,17 +275,6 @@ impl<'p, V: Vm<'p>> Interpreter<'_, 'p, V> {
                     }
                     if kind != Kind::Void {
                         self.push(result);
-                    }
-                }
-                Instruction::Invoke(_, method)
-                    if matches!(frame.code.instructions.get(frame.pc + 1),
-                        Some(&Instruction::PutStatic(field)) if self.vm.discards(frame.method, field)) =>
-                {
-                    let method = self.program.method(method);
-                    let length = self.below(method.argument_size())?;
-                    self.slots.truncate(length);
-                    if method.result != BasicType::Void {
-                        self.push(Constant::zero(method.result.kind()));
                     }
                 }
                 Instruction::Invoke(dispatch, method) => {

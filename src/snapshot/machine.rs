@@ -11,11 +11,12 @@ use super::confinement::Confinement;
 use super::heap::{Form, Heap, Marks, Owner, array_bytes, element_offset};
 use super::interpreter::{self, Activation, Body, Outcome, Stop, Vm};
 use super::natives::{self, Arguments, Native};
+use super::run_time_values::without_run_time_values;
 use super::transaction::{Refusal, Status, Transactions};
 use super::vetted::Sharing;
 use crate::model::{
-    BasicType, Class, ClassId, Constant, Field, FieldId, Flags, InitialValue, Literal, Method, MethodId, ObjectId,
-    Program, Shape,
+    BasicType, Class, ClassId, Constant, Field, FieldId, InitialValue, Literal, Method, MethodId, ObjectId, Program,
+    Shape,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -241,16 +242,14 @@ impl<'p> Vm<'p> for Machine<'p> {
         self.refuse("runs bytecode that is not valid")
     }
 
-    #[inline]
-    fn discards(&self, caller: &Method, field: FieldId) -> bool {
-        self.program.field(field).flags.contains(Flags::SET_AT_RUN_TIME) && caller.name == "<clinit>"
-    }
-
     fn body(&mut self, method: MethodId) -> Outcome<Body<'p, Native>> {
         if let Some(native) = self.native(method) {
             return Ok(Body::Native(native));
         }
         match self.program.code(method) {
+            Some(code) if self.program.method(method).name == "<clinit>" => {
+                Ok(Body::Bytecode(without_run_time_values(self.program, code)))
+            }
             Some(code) => Ok(Body::Bytecode(code)),
             None => Err(self.refuse(format!("calls the native `{}`", self.program.method_key(method)))),
         }

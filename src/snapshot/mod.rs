@@ -11,6 +11,7 @@
 //! | `transaction` | Class initialisation, commit and rollback, budgets |
 //! | `rule`, `vetted` | Which older state may be read or written |
 //! | `survivors`, `confinement` | What a commit keeps, and which of it never changes again |
+//! | `run_time_values` | What an initialiser need not compute, because the process will |
 //! | `natives` | Methods written in Rust |
 //! | `boot` | The JDK's start-up |
 
@@ -21,6 +22,7 @@ mod interpreter;
 mod machine;
 mod natives;
 mod rule;
+mod run_time_values;
 mod survivors;
 mod transaction;
 mod vetted;

@@ -35,11 +35,10 @@ final class RawPropertiesPatch {
 
     private RawPropertiesPatch() {}
 
-    /** Keys and values. The executable stands for the JDK, so its folder is the home. */
+    /** Keys and values. The home is where the executable serves the JDK's files that it embeds. */
     @Implement
     private static String[] vmProperties() {
-        String executable = Host.executable();
-        String home = executable.substring(0, Math.max(1, executable.lastIndexOf('/')));
+        String home = "/proc/self/exe/jdk";
         String libraries = Host.variable("LD_LIBRARY_PATH");
         String[] own = {
             "java.home", home,
