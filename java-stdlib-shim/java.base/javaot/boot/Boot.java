@@ -1,6 +1,9 @@
 package javaot.boot;
 
+import java.lang.ref.Reference;
+import java.lang.reflect.AccessibleObject;
 import jdk.internal.loader.ClassLoaders;
+import jdk.internal.misc.Unsafe;
 import jdk.internal.misc.VM;
 import jdk.internal.module.BootLayer;
 
@@ -26,6 +29,9 @@ public final class Boot {
         Options.assertions = assertions;
         Packages.described = packages;
         SystemPropertiesPatch.setJavaLangAccess();
+        // The JDK counts on the VM to initialise these, which publish their shared secrets.
+        Unsafe.getUnsafe().ensureClassInitialized(AccessibleObject.class);
+        Unsafe.getUnsafe().ensureClassInitialized(Reference.class);
         VM.initLevel(1);
         SystemPropertiesPatch.bootLayer = BootLayer.define(modules);
         ClassLoaderPatch.scl = ClassLoaders.appClassLoader();
