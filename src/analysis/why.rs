@@ -36,6 +36,21 @@ impl Reasons {
         self.methods().filter(matches).collect()
     }
 
+    /// The fields through which a snapshot object is kept, nearest first.
+    fn holders(&self, program: &Program, object: ObjectId) -> String {
+        let outer = |cause: &&Cause| if let Cause::Object(holder, _) = cause { self.objects.get(holder) } else { None };
+        let steps = std::iter::successors(self.objects.get(&object), outer).filter_map(|&cause| match cause {
+            Cause::Object(_, field) => {
+                let field = program.field(field?);
+                Some(format!("held in {}.{}", program.class(field.holder).binary_name(), field.name))
+            }
+            Cause::Code(user) => Some(format!("a constant of {}", program.method_label(user))),
+            _ => None,
+        });
+        let steps: Vec<_> = steps.collect();
+        if steps.is_empty() { "held in the snapshot".to_owned() } else { steps.join(", ") }
+    }
+
     /// The chain from a reachable method back to a root, a step a line.
     pub fn chain(&self, program: &Program, heap: &Heap, method: MethodId) -> Vec<String> {
         let class_name = |class: ClassId| program.class(class).binary_name();
@@ -50,13 +65,7 @@ impl Reasons {
             Cause::Dispatch { via, receiver } => {
                 let origin = match self.instances[&receiver] {
                     Cause::Code(user) | Cause::LookUp(user) => format!("made by {}", program.method_label(user)),
-                    Cause::Instance(object) => match self.objects[&object] {
-                        Cause::Object(_, Some(field)) => {
-                            format!("held in {}.{}", class_name(program.field(field).holder), program.field(field).name)
-                        }
-                        Cause::Code(user) => format!("a constant of {}", program.method_label(user)),
-                        _ => "held in the snapshot".to_owned(),
-                    },
+                    Cause::Instance(object) => self.holders(program, object),
                     _ => "made by the runtime".to_owned(),
                 };
                 let text = format!("selected by {} on a {}, {origin}", program.method_label(via), class_name(receiver));

@@ -2,6 +2,7 @@ package java.lang;
 
 import java.nio.ByteBuffer;
 import java.security.ProtectionDomain;
+import java.util.concurrent.ConcurrentHashMap;
 import javaot.boot.Options;
 import javaot.boot.Packages;
 import javaot.patch.Implement;
@@ -15,8 +16,22 @@ import jdk.internal.loader.ClassLoaders;
 @Patches("java.lang.ClassLoader")
 public final class ClassLoaderPatch {
     @Shadow public static volatile ClassLoader scl;
+    @Shadow private volatile ConcurrentHashMap<?, ?> classLoaderValueMap;
 
     private ClassLoaderPatch() {}
+
+    @Replace(why = "A field whose offset is taken counts as read, and this one leads to the whole module graph.")
+    ConcurrentHashMap<?, ?> createOrGetClassLoaderValueMap() {
+        if (classLoaderValueMap == null) {
+            // Programs may hold a loader's own monitor for long.
+            synchronized (ClassLoaderPatch.class) {
+                if (classLoaderValueMap == null) {
+                    classLoaderValueMap = new ConcurrentHashMap<>();
+                }
+            }
+        }
+        return classLoaderValueMap;
+    }
 
     @Replace(why = "The boot is over, and the loader is a constant.")
     static ClassLoader getSystemClassLoader() {
