@@ -6,6 +6,7 @@
 mod entry;
 mod feature;
 mod folding;
+mod library;
 mod reach;
 mod reflection;
 mod scan;
@@ -40,7 +41,8 @@ pub fn analyze<'a, 'p>(
 ) -> Result<(World, Reasons)> {
     entry::define_main(program, request.main_class)?;
     let mut analysis = Analysis::new(program, snapshot, request);
-    let mut features: Vec<Box<dyn Feature>> = vec![Box::new(reflection::Reflection::new(program))];
+    let mut features: Vec<Box<dyn Feature>> =
+        vec![Box::<library::Library>::default(), Box::new(reflection::Reflection::new(program))];
 
     let runtime = Cause::Root("the runtime");
     for &helper in Helper::ALL {

@@ -5,6 +5,7 @@
 
 mod entry;
 mod jdk;
+mod locale_data;
 mod manifest;
 mod modules;
 mod shim;
@@ -19,6 +20,7 @@ use rustc_hash::FxHashSet;
 
 pub use entry::Entry;
 pub use jdk::{JAVA_VERSION, Jdk};
+pub use locale_data::LocaleData;
 pub use manifest::{Attributes, Manifest};
 use modules::Modules;
 pub use modules::{Module, PackageAccess};
@@ -45,6 +47,7 @@ pub enum Origin {
 }
 
 pub struct ClassPath {
+    pub jdk: Jdk,
     modules: Modules,
     shim: Shim,
     entries: PrimaryMap<EntryId, Entry>,
@@ -65,7 +68,7 @@ impl ClassPath {
         }
         let modules = Modules::open(jdk, main_module)?;
         let shim = Shim::open(jdk, &modules)?;
-        Ok(ClassPath { modules, shim, entries })
+        Ok(ClassPath { jdk: jdk.clone(), modules, shim, entries })
     }
 
     /// The class file for an internal name such as `java/lang/String`.

@@ -152,7 +152,7 @@ impl Sources {
     }
 }
 
-fn temporary_folder() -> Result<tempfile::TempDir> {
+pub(super) fn temporary_folder() -> Result<tempfile::TempDir> {
     tempfile::tempdir().map_err(|error| {
         problem(format!("cannot make a temporary folder: {error}"), "set TMPDIR to a folder that you can write to")
     })
@@ -168,8 +168,8 @@ fn files_in(jar_or_folder: &Path, suffix: &str) -> Result<Vec<(String, Vec<u8>)>
     names.map(|name| Ok((name.to_owned(), entry.read(name)?.with_context(|| format!("`{name}` vanished"))?))).collect()
 }
 
-/// The cache folder, and a lock that keeps other builds from compiling the same shim meanwhile.
-fn lock_cache(name: &str) -> Option<(PathBuf, Option<File>)> {
+/// The cache folder, and a lock that keeps other builds from making the same file meanwhile.
+pub(super) fn lock_cache(name: &str) -> Option<(PathBuf, Option<File>)> {
     let cache = folder_in("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("javaot");
     fs::create_dir_all(&cache).ok()?;
     let lock = File::create(cache.join(name).with_extension("lock")).ok().filter(|file| file.lock().is_ok());

@@ -150,6 +150,7 @@ const TUNING_PROPERTIES: &[(&[&str], &str)] = &[
         "They steer the generation of classes, which the compiler does.",
     ),
     (&["sun.reflect.", "sun.misc.URLClassPath.", "jdk.net.URLClassPath."], "Debugging aids for class loading."),
+    (&["java.security.debug", "java.security.auth.debug"], "Tracing is thousands of methods."),
     (
         &[
             "java.lang.Integer.IntegerCache.",

@@ -60,6 +60,8 @@ pub mod table {
     pub const NULL_MESSAGES: usize = 15;
     /// The classes by name, for the shim's `ClassTable`.
     pub const CLASSES: usize = 1;
+    /// Resources and the data of the JDK: see [`crate::files`].
+    pub const FILES: usize = 3;
 }
 
 /// Builds the table of interned strings from each one's `hashCode()` and compressed reference.

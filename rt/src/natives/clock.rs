@@ -29,6 +29,16 @@ natives! {
         now - offset_seconds * NANOS_PER_SECOND
     }
 
+    /// The seconds that local time is ahead of UTC, as the C library sees it.
+    blocking "javaot/library/SystemTimeZone.localOffset()I" fn local_offset() -> i32 {
+        // SAFETY: the structure consists of integers and a pointer, and both arguments are valid.
+        unsafe {
+            let mut local: libc::tm = std::mem::zeroed();
+            libc::localtime_r(&libc::time(std::ptr::null_mut()), &mut local);
+            local.tm_gmtoff as i32
+        }
+    }
+
     blocking "java/lang/Thread.yield0()V" fn yield_now() {
         std::thread::yield_now();
     }

@@ -2,6 +2,7 @@
 
 use std::ffi::c_char;
 
+use super::embedded::Embedded;
 use super::{address_or_error, errno, once, restarting, system_calls};
 use crate::natives::natives;
 
@@ -32,10 +33,7 @@ system_calls! {
     once "javaot/os/Posix.madvise(JJI)I" madvise(address: i64, length: i64, advice: i32) -> i32;
     once "javaot/os/Posix.mincore(JJJ)I" mincore(address: i64, length: i64, residency: i64) -> i32;
 
-    restarting "javaot/os/Posix.statx(IJIIJ)I"
-        statx(directory: i32, path: i64, flags: i32, mask: i32, status: i64) -> i32;
     restarting "javaot/os/Posix.statvfs(JJ)I" statvfs(path: i64, status: i64) -> i32;
-    restarting "javaot/os/Posix.access(JI)I" access(path: i64, mode: i32) -> i32;
     restarting "javaot/os/Posix.fchmod(II)I" fchmod(fd: i32, mode: i32) -> i32;
     restarting "javaot/os/Posix.fchmodat(IJII)I" fchmodat(directory: i32, path: i64, mode: i32, flags: i32) -> i32;
     restarting "javaot/os/Posix.fchownat(IJIII)I"
@@ -67,7 +65,34 @@ natives! {
     blocking "javaot/os/Posix.openat(IJII)I"
     fn openat(directory: i32, path: *const c_char, flags: i32, mode: u32) -> i32 {
         // SAFETY: the shim vouches for the address.
-        restarting(|| unsafe { libc::openat(directory, path, flags, mode) }.into()) as i32
+        unsafe {
+            match Embedded::at(path) {
+                Some(file) => file.open(flags),
+                None => restarting(|| libc::openat(directory, path, flags, mode).into()) as i32,
+            }
+        }
+    }
+
+    blocking "javaot/os/Posix.statx(IJIIJ)I"
+    fn statx(directory: i32, path: *const c_char, flags: i32, mask: u32, status: *mut libc::statx) -> i32 {
+        // SAFETY: the shim vouches for the addresses.
+        unsafe {
+            let Some(file) = Embedded::at(path) else {
+                return restarting(|| libc::statx(directory, path, flags, mask, status).into()) as i32;
+            };
+            status.write(file.status());
+            0
+        }
+    }
+
+    blocking "javaot/os/Posix.access(JI)I" fn access(path: *const c_char, mode: i32) -> i32 {
+        // SAFETY: the shim vouches for the address.
+        unsafe {
+            match Embedded::at(path) {
+                Some(file) => file.access(mode),
+                None => restarting(|| libc::access(path, mode).into()) as i32,
+            }
+        }
     }
 
     blocking "javaot/os/Posix.fcntl(IIJ)I" fn fcntl(fd: i32, command: i32, argument: i64) -> i32 {
@@ -109,7 +134,12 @@ natives! {
 
     blocking "javaot/os/Posix.realpath(JJ)J" fn realpath(path: *const c_char, resolved: *mut c_char) -> i64 {
         // SAFETY: the shim vouches for the addresses.
-        address_or_error(unsafe { libc::realpath(path, resolved) })
+        address_or_error(unsafe {
+            match Embedded::at(path) {
+                Some(_) => libc::strncpy(resolved, path, libc::PATH_MAX as usize),
+                None => libc::realpath(path, resolved),
+            }
+        })
     }
 
     blocking "javaot/os/Posix.getcwd(JI)J" fn getcwd(buffer: *mut c_char, size: i32) -> i64 {

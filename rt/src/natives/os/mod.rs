@@ -3,6 +3,7 @@
 //! A failure is returned as the negated `errno`, and the shim makes the exception. Every address comes from the shim,
 //! which promises memory outside the heap that is as large as the call needs and stays allocated until it returns.
 
+mod embedded;
 mod files;
 mod network;
 mod polling;

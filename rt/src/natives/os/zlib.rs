@@ -41,6 +41,19 @@ fn memory(array: Option<Object>, offset: usize) -> *mut u8 {
     (array.map_or(0, Object::address) + offset) as *mut u8
 }
 
+/// Inflates a whole raw stream, and answers whether it ended.
+pub(super) fn inflate_whole(input: &[u8], output: &mut [u8]) -> bool {
+    let mut stream = Stream { z: z::z_stream::default(), deflates: false };
+    let stream = stream.aim(input.as_ptr().cast_mut(), input.len() as u32, output.as_mut_ptr(), output.len() as u32);
+    // SAFETY: the stream is new, only reads its input, and ends before the slices do.
+    unsafe {
+        let ended = z::inflateInit2_(stream, -WINDOW_BITS, z::zlibVersion(), STREAM_SIZE) == z::Z_OK
+            && z::inflate(stream, z::Z_FINISH) == z::Z_STREAM_END;
+        z::inflateEnd(stream);
+        ended
+    }
+}
+
 natives! {
     leaf "javaot/os/Zlib.newInflater(Z)J" fn new_inflater(raw: i32) -> i64 {
         // SAFETY: the stream is new and has the default allocator.

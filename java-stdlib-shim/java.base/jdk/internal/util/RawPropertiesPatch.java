@@ -5,6 +5,7 @@ import javaot.boot.Host;
 import javaot.boot.Options;
 import javaot.os.NativeText;
 import javaot.os.Users;
+import javaot.library.EmbeddedFiles;
 import javaot.patch.Implement;
 import javaot.patch.Patches;
 import javaot.patch.Shadow;
@@ -38,7 +39,7 @@ final class RawPropertiesPatch {
     /** Keys and values. The home is where the executable serves the JDK's files that it embeds. */
     @Implement
     private static String[] vmProperties() {
-        String home = "/proc/self/exe/jdk";
+        String home = EmbeddedFiles.MOUNT_POINT + "jdk";
         String libraries = Host.variable("LD_LIBRARY_PATH");
         String[] own = {
             "java.home", home,

@@ -1,0 +1,34 @@
+//! Keeps the handlers of the URL protocols that the JDK finds by name.
+//!
+//! They bring in HTTP and TLS. `java.base` makes URLs for resources, jars and devices in many places, and those need
+//! none of them, so they are kept only for URLs from elsewhere.
+
+use super::arguments::Calls;
+use super::{expose_named, reachable_methods};
+use crate::analysis::{Analysis, Cause};
+use crate::model::MethodId;
+
+const PROTOCOLS: [&str; 5] = ["ftp", "http", "https", "jmod", "mailto"];
+const URL_MAKERS: [(&str, &str); 4] =
+    [("java/net/URL", "<init>"), ("java/net/URL", "of"), ("java/net/URL", "readObject"), ("java/net/URI", "toURL")];
+
+/// The package of `java.base` that fetches certificates and revocation lists.
+const CERTIFICATE_PATHS: &str = "sun/security/provider/certpath";
+
+pub fn keep_handlers(analysis: &mut Analysis, calls: &Calls) {
+    let program = analysis.program;
+    let base = program.classpath.find_module("java.base");
+    let may_name_network = |&caller: &MethodId| {
+        let class = program.class(program.method(caller).holder);
+        let is_shim = class.name.starts_with("javaot/");
+        class.package() == CERTIFICATE_PATHS || !is_shim && program.classpath.module_of_package(class.package()) != base
+    };
+    let mut makers = URL_MAKERS.iter().flat_map(|(class, name)| reachable_methods(analysis, class, name));
+    let user = makers.find_map(|maker| match analysis.world.entry_points.contains(&maker) {
+        true => Some(maker),
+        false => calls.sites(analysis, maker).into_iter().map(|(caller, _)| caller).find(may_name_network),
+    });
+    for (user, protocol) in user.into_iter().flat_map(|user| PROTOCOLS.map(|protocol| (user, protocol))) {
+        expose_named(analysis, &format!("sun/net/www/protocol/{protocol}/Handler"), Cause::LookUp(user));
+    }
+}

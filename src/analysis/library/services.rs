@@ -1,0 +1,69 @@
+//! Keeps the providers of the services that the program loads.
+//!
+//! A service named by a constant gets all its providers. If some service is computed, the class path's providers stay
+//! for every service type that is kept, and the JDK's for every one that the application names.
+
+use anyhow::Result;
+use cranelift_entity::EntitySet;
+
+use super::arguments::Calls;
+use super::{expose_named, is_application_code, reachable_methods};
+use crate::analysis::{Analysis, Cause};
+use crate::classpath::ClassPath;
+use crate::model::{ClassId, MethodId};
+
+pub const FOLDER: &str = "META-INF/services/";
+
+#[derive(Default)]
+pub struct Services {
+    with_class_path_providers: EntitySet<ClassId>,
+    with_module_providers: EntitySet<ClassId>,
+}
+
+impl Services {
+    pub fn keep_providers(&mut self, analysis: &mut Analysis, calls: &Calls) -> Result<()> {
+        let program = analysis.program;
+        let constructors = reachable_methods(analysis, "java/util/ServiceLoader", "<init>");
+        let Some(&first) = constructors.first() else { return Ok(()) };
+        // The service comes after the caller, and after the layer if there is one.
+        let service = |it: MethodId| (it, if program.method(it).descriptor.contains("ModuleLayer") { 3 } else { 2 });
+        let sources = calls.sources(analysis, constructors.into_iter().map(service));
+
+        let heap = analysis.snapshot.heap();
+        let mut loaded: Vec<_> = sources.constants.iter().filter_map(|&it| heap.mirrored_class(it)).collect();
+        let is_open = |&it: &MethodId| is_application_code(program, it) || analysis.world.entry_points.contains(&it);
+        if sources.computed_in.iter().any(is_open) {
+            loaded.extend(calls.application_constants.iter().filter_map(|&it| heap.mirrored_class(it)));
+        }
+        let cause = Cause::LookUp(first);
+        for &service in loaded.iter().filter(|&&service| self.with_module_providers.insert(service)) {
+            let modules = program.classpath.modules().flat_map(|(_, module)| &module.provides);
+            let providers = modules.filter(|(it, _)| it == program.class(service).name).flat_map(|(_, names)| names);
+            providers.for_each(|provider| expose_named(analysis, provider, cause));
+        }
+
+        if !sources.computed_in.is_empty() {
+            let files = program.classpath.entries().flat_map(|(_, entry)| entry.names());
+            let services = files.filter_map(|file| program.loaded(&file.strip_prefix(FOLDER)?.replace('.', "/")));
+            loaded.extend(services.filter(|service| analysis.world.classes.contains(service)));
+        }
+        for service in loaded.into_iter().filter(|&service| self.with_class_path_providers.insert(service)) {
+            for provider in class_path_providers(program.classpath, &program.class(service).binary_name())? {
+                expose_named(analysis, &provider, cause);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Internal names. A malformed line is for `ServiceLoader` to report, when it gets there.
+fn class_path_providers(classpath: &ClassPath, service: &str) -> Result<Vec<String>> {
+    let mut providers = Vec::new();
+    for (_, entry) in classpath.entries() {
+        let file = entry.read(&format!("{FOLDER}{service}"))?.unwrap_or_default();
+        let text = String::from_utf8_lossy(&file);
+        let names = text.split(['\n', '\r']).filter_map(|line| line.split('#').next()).map(str::trim);
+        providers.extend(names.filter(|name| !name.is_empty()).map(|name| name.replace('.', "/")));
+    }
+    Ok(providers)
+}
