@@ -53,7 +53,8 @@ pub struct Summary {
     pub initialized_at_run_time: usize,
 }
 
-fn analyze<'p>(
+/// Boots the JDK and finds what the program reaches.
+pub fn analyze<'p>(
     program: &'p Program,
     runtime: &Runtime,
     options: &Options,

@@ -3,8 +3,11 @@
 mod classpath;
 mod cli;
 mod harness;
+mod ir;
+mod ir_cases;
 mod model;
 mod programs;
+mod random_programs;
 mod shim;
 mod snapshot;
 mod support;

@@ -267,6 +267,7 @@ impl Rewriter<'_> {
             {
                 Fact::Range(Range::of_type(ty))
             }
+            Op::Call(callee) if known.boxed_field(op).is_some() => known.types.result(callee).not_null(program),
             Op::Call(callee) => known.types.result(callee),
             _ => Fact::Unknown,
         }

@@ -49,7 +49,9 @@ enum Inlining {
 pub(super) fn first(known: &Knowledge, method: MethodId, level: Level) -> Unit {
     let (graph, outline) = known.method(method).expect("only reachable methods are optimised");
     let inlining = if level == Level::Full { Inlining::General } else { Inlining::Trivial };
-    Rewriter::new(known, graph, inlining).run(Source::new(graph, outline))
+    let mut unit = Rewriter::new(known, graph, inlining).run(Source::new(graph, outline));
+    unit.is_unsettled |= graph.values.values().any(|node| matches!(node.op, Op::New(_) | Op::NewArray(_)));
+    unit
 }
 
 /// Goes on while the last round's types, constants and replaced objects may resolve more calls.

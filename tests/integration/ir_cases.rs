@@ -1,0 +1,86 @@
+//! Java source in, optimised IR out. `UPDATE_EXPECT=1 cargo test --test integration ir::` rewrites the expectations.
+//!
+//! Each case is the body of a class with a static method `f`. All of them go through javac and the analysis together,
+//! and `f` counts as an entry point, so nothing is known about its arguments.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::fs;
+
+use javaot::classpath::ClassPath;
+use javaot::driver::{self, Options, Progress, Stage};
+use javaot::ir;
+use javaot::model::Program;
+use javaot::opt::{Level, Optimizer};
+use javaot::runtime::Runtime;
+
+use crate::support::{JDK, compile_java, scratch};
+
+/// Defines a test for each `name: source => expectation;`.
+macro_rules! cases {
+    ($($name:ident: $source:literal => $expected:expr;)*) => {
+        static PRINTED: std::sync::LazyLock<std::collections::BTreeMap<&str, String>> =
+            std::sync::LazyLock::new(|| crate::ir_cases::optimize_all(&[$((stringify!($name), $source)),*]));
+
+        $(#[test]
+        fn $name() {
+            $expected.assert_eq(&PRINTED[stringify!($name)]);
+        })*
+    };
+}
+pub(crate) use cases;
+
+struct Silent;
+
+impl Progress for Silent {
+    fn begin(&self, _: Stage) {}
+
+    fn methods(&self, _: usize, _: Option<usize>) {}
+}
+
+/// A call of the case's `f`, which only has to make it reachable. A case makes its instances in `instances()`.
+fn call_of(name: &str, source: &str) -> String {
+    let parameters = source.split_once(" f(").and_then(|(_, rest)| rest.split_once(')')).expect("a case has an `f`").0;
+    let argument = |parameter: &str| match parameter.split_whitespace().next()? {
+        "boolean" => Some("false"),
+        "int" | "long" | "float" | "double" => Some("0"),
+        _ => Some("null"),
+    };
+    let arguments: Vec<_> = parameters.split(',').filter_map(argument).collect();
+    let instances = if source.contains("instances()") { format!("{name}.instances(); ") } else { String::new() };
+    format!("{instances}{name}.f({});", arguments.join(", "))
+}
+
+pub fn optimize_all(cases: &[(&'static str, &str)]) -> BTreeMap<&'static str, String> {
+    let (mut classes, mut calls) = (String::new(), String::new());
+    for (name, source) in cases {
+        writeln!(classes, "class {name} {{ {source} }}").unwrap();
+        writeln!(calls, "{}", call_of(name, source)).unwrap();
+    }
+    let folder = scratch("ir_cases");
+    let main = format!("class Cases {{ public static void main(String[] args) {{ {calls} }} }}");
+    fs::write(folder.join("Cases.java"), format!("import java.lang.invoke.*;\nimport java.util.*;\n{classes}{main}"))
+        .unwrap();
+    compile_java([folder.join("Cases.java")], &[], &folder);
+
+    let classpath = Box::leak(Box::new(ClassPath::open(&JDK, &[folder]).unwrap()));
+    let options = Options {
+        classpath,
+        main_class: "Cases".to_owned(),
+        optimize: true,
+        assertions: false,
+        properties: Vec::new(),
+        keep: Vec::new(),
+    };
+    let program = Program::new(classpath).unwrap();
+    let (snapshot, mut world, _) = driver::analyze(&program, &Runtime::embedded().unwrap(), &options, &Silent).unwrap();
+    let f_of = |name| {
+        let methods = &program.class(program.loaded(name).unwrap()).methods;
+        *methods.iter().find(|&&method| program.method(method).name == "f").unwrap()
+    };
+    world.entry_points.extend(cases.iter().map(|case| f_of(case.0)));
+    let mut optimizer = Optimizer::new(&program, snapshot.heap(), &world, Level::Full);
+    optimizer.verifies = true;
+    let print = |name| ir::print(&program, &optimizer.optimize(f_of(name))).replace(&format!("{name}$"), "");
+    cases.iter().map(|&(name, _)| (name, print(name).replace(&format!("{name}."), ""))).collect()
+}
