@@ -1,3 +1,4 @@
+import java.lang.invoke.*;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
@@ -85,6 +86,24 @@ class Commits {
         static final String RESULT = BigInteger.TEN.pow(30) + " " + new BigDecimal("1.50").add(BigDecimal.ONE) + " " + PAUSE
                 + " " + "é€".getBytes(StandardCharsets.UTF_8).length;
         static final String EXPECTED = "1000000000000000000000000000000 2.50 PT1.5S 5";
+    }
+
+    static class Seeded {
+        static final Random RANDOM = new Random(1);
+        static final String RESULT = "" + RANDOM.nextInt(100), EXPECTED = "85";
+    }
+
+    static class Handles {
+        static final VarHandle VALUE;
+        volatile int value;
+
+        static {
+            try {
+                VALUE = MethodHandles.lookup().findVarHandle(Handles.class, "value", int.class);
+            } catch (ReflectiveOperationException e) {
+                throw new AssertionError(e);
+            }
+        }
     }
 
     static class Catches {

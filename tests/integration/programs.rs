@@ -35,4 +35,5 @@ groups! {
     os_under_stress => group("os").built_with("-O0").run_with("-XX:GCStressInterval=500");
     runtime => group("runtime");
     runtime_under_stress => group("runtime").run_with("-XX:GCStressInterval=500");
+    startup => group("startup");
 }

@@ -1,19 +1,18 @@
 //! The rule for initialisers, on the classes in `tests/initializers`.
 
 use std::path::PathBuf;
-use std::process::Command;
 use std::sync::LazyLock;
 
 use javaot::classpath::ClassPath;
 use javaot::model::{ClassId, Program};
 use javaot::snapshot::{BootOptions, Snapshot};
 
-use crate::support::{JDK, scratch};
+use crate::support::{JDK, compile_java, javaot, project, scratch, succeed};
 
 static CLASSES: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = scratch("initializers");
-    let sources = ["Commits", "Defers"].map(|name| format!("tests/initializers/{name}.java"));
-    assert!(Command::new(JDK.tool("javac")).arg("-d").arg(&folder).args(sources).status().unwrap().success());
+    let source = |name| project().join("tests/initializers").join(name);
+    compile_java(["Commits.java", "Defers.java", "Shared.java", "Hello.java"].map(source), &[], &folder);
     folder
 });
 
@@ -99,4 +98,24 @@ fn assertions_follow_the_option() {
     assert!(!snapshot.initialize(class));
     let why = snapshot.why_deferred(class).unwrap();
     assert!(why.starts_with("throws java.lang.AssertionError\n    at Commits$Asserts.<clinit>:"), "{why}");
+}
+
+fn ask_about_hello(command: &str, more: &[&str]) -> String {
+    let mut javaot = javaot();
+    javaot.args([command, "--main-class", "Hello", "-cp"]).arg(&*CLASSES).args(more);
+    String::from_utf8(succeed(&mut javaot).stdout).unwrap()
+}
+
+/// One stray edge into the class library brings thousands of methods. `javaot why` shows which edge it is.
+#[test]
+fn hello_world_stays_small() {
+    let methods = ask_about_hello("why", &["*"]).split("\n\n").count();
+    assert!((100..1_100).contains(&methods), "{methods} methods are reachable");
+}
+
+#[test]
+fn the_deferred_command_gives_the_reason_and_the_place() {
+    let report = ask_about_hello("deferred", &[]);
+    assert!(report.starts_with("Hello calls the native `java/lang/System.nanoTime()J`\n"), "{report}");
+    assert!(report.contains("at Hello.<clinit>:2"), "{report}");
 }

@@ -1,0 +1,7 @@
+class Hello {
+    static final long START = System.nanoTime();
+
+    public static void main(String[] args) {
+        System.out.println("Hello, world");
+    }
+}
