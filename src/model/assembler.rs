@@ -54,6 +54,9 @@ impl<'p> Assembler<'p> {
         }
         self.code.instructions.push(instruction);
         self.code.positions.push(self.position);
+        if matches!(instruction, Instruction::New(class) if self.program.has_finalizer(class)) {
+            self.dup().call("javaot/runtime/Finalization", "register", "(Ljava/lang/Object;)V");
+        }
         self
     }
 
@@ -183,6 +186,14 @@ pub(super) fn argument_slots(method: &Method) -> Vec<(BasicType, u16)> {
 }
 
 impl Program {
+    /// Whether the class's `finalize` does more than return.
+    fn has_finalizer(&self, class: ClassId) -> bool {
+        let finalize = self.find_method(class, "finalize", "()V").map(|method| self.method(method));
+        let code = finalize.filter(|method| !method.is_static()).and_then(|method| method.raw_code.as_ref());
+        // The attribute has the code's length at 4.
+        code.is_some_and(|code| code.attribute.content().get(4..8) != Some(&1u32.to_be_bytes()))
+    }
+
     /// The `valueOf` that boxes a primitive type.
     pub fn boxing_method(&self, ty: BasicType) -> MethodId {
         self.platform_method(ty.box_name(), "valueOf", &format!("({})L{};", ty.descriptor(), ty.box_name()))

@@ -79,6 +79,9 @@ pub struct Heap {
     pub eden: Space,
     /// References that have been cleared and wait to be put on their queues.
     pub pending: Vec<Object>,
+    /// Objects whose finalisers have yet to run. Only a full collection finds them dead, and moves them to the next list.
+    pub finalizable: Vec<Object>,
+    pub due_for_finalization: Vec<Object>,
     pub null_queue: Option<Object>,
     pub sizing: Sizing,
     pub collections: usize,
@@ -121,6 +124,8 @@ impl Heap {
             spare: Space::new(nursery_start + survivor_size),
             eden: Space::new(eden_start),
             pending: Vec::new(),
+            finalizable: Vec::new(),
+            due_for_finalization: Vec::new(),
             null_queue: None,
             sizing: Sizing::new(options, old_room, eden_size - PAGE_ALIGNMENT),
             collections: 0,
@@ -242,7 +247,10 @@ impl Heap {
     /// Visits the program's roots and the heap's own, but not the snapshot.
     pub fn visit_roots(&mut self, roots: &mut Roots, visit: &mut dyn FnMut(&mut Object)) {
         roots(visit);
-        self.pending.iter_mut().for_each(visit);
+        [&mut self.pending, &mut self.finalizable, &mut self.due_for_finalization]
+            .into_iter()
+            .flatten()
+            .for_each(visit);
     }
 
     pub fn writable_snapshot(&self) -> Range<usize> {

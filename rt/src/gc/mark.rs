@@ -12,7 +12,7 @@ use javaot_abi::object::{ALIGNMENT, HASHED};
 use super::heap::{Heap, Roots};
 use crate::arch::prefetch;
 use crate::mapping::Mapping;
-use crate::object::{Object, Slot};
+use crate::object::Object;
 
 pub const WORD: usize = ALIGNMENT as usize;
 pub const BLOCK_SIZE: usize = 64 * WORD;
@@ -93,52 +93,83 @@ impl Marks {
     }
 }
 
-/// Marks the old space, and clears the references whose referents are not marked.
+/// Marks the old space. It clears the references whose referents are not marked, and queues objects for finalisation.
 pub fn mark(heap: &mut Heap, clear_soft_references: bool, roots: &mut Roots) -> Marks {
     let soft = if clear_soft_references { flags::SOFT_REFERENCE } else { 0 };
-    let weak_kinds = flags::WEAK_REFERENCE | flags::PHANTOM_REFERENCE | soft;
-    let referent_offset = heap.image.referent_offset;
-    let mut marks = Marks::new(heap);
-    let mut references = Vec::new();
-    // Compressed references, since an array can put millions here.
-    let mut work = Vec::new();
-    let start = marks.start;
-    let push = |work: &mut Vec<u32>, object: Option<Object>| {
-        if let Some(object) = object.filter(|object| object.address() >= start) {
-            work.push(object.compress());
-        }
+    let mut marker = Marker {
+        marks: Marks::new(heap),
+        weak_kinds: flags::WEAK_REFERENCE | flags::PHANTOM_REFERENCE | soft,
+        referent_offset: heap.image.referent_offset,
+        work: Vec::new(),
+        references: Vec::new(),
     };
-    heap.visit_roots(roots, &mut |object| push(&mut work, Some(*object)));
-    heap.for_each_written_snapshot_slot(|slot| push(&mut work, slot.get()));
+    let mut finalizable = std::mem::take(&mut heap.finalizable);
+    heap.visit_roots(roots, &mut |object| marker.push(Some(*object)));
+    heap.for_each_written_snapshot_slot(|slot| marker.push(slot.get()));
+    marker.drain();
 
-    let mut arriving = VecDeque::with_capacity(PREFETCH_DEPTH);
-    loop {
-        while arriving.len() < PREFETCH_DEPTH
-            // SAFETY: the work list holds compressed references.
-            && let Some(object) = work.pop().and_then(|reference| unsafe { Object::decompress(reference) })
-        {
-            prefetch(object.address());
-            prefetch(marks.blocks.as_ptr().wrapping_add(marks.locate(object.address()).0) as usize);
-            arriving.push_back(object);
-        }
-        let Some(object) = arriving.pop_front() else { break };
-        if marks.is_live(object.address()) {
-            continue;
-        }
-        marks.mark(object);
-        if object.klass().is(weak_kinds) {
-            references.push(object);
-            let strong = |slot: Slot| slot.get().filter(|_| slot != object.slot(referent_offset));
-            object.for_each_slot(|slot| push(&mut work, strong(slot)));
-        } else {
-            object.for_each_slot(|slot| push(&mut work, slot.get()));
+    // Weak references go before finalisers bring objects back, and phantom ones only afterwards.
+    marker.clear_references(heap, flags::WEAK_REFERENCE | soft);
+    for object in finalizable.extract_if(.., |object| marker.marks.is_unmarked(*object)).collect::<Vec<_>>() {
+        heap.due_for_finalization.push(object);
+        marker.push(Some(object));
+    }
+    heap.finalizable = finalizable;
+    marker.drain();
+    marker.clear_references(heap, marker.weak_kinds);
+    marker.marks
+}
+
+struct Marker {
+    marks: Marks,
+    /// The kinds of reference that do not keep their referents.
+    weak_kinds: u32,
+    referent_offset: u32,
+    /// Compressed references, since an array can put millions here.
+    work: Vec<u32>,
+    /// The marked references of those kinds.
+    references: Vec<Object>,
+}
+
+impl Marker {
+    #[inline(always)]
+    fn push(&mut self, object: Option<Object>) {
+        if let Some(object) = object.filter(|object| object.address() >= self.marks.start) {
+            self.work.push(object.compress());
         }
     }
 
-    for reference in references {
-        if reference.slot(referent_offset).get().is_some_and(|referent| marks.is_unmarked(referent)) {
-            heap.clear_reference(reference);
+    fn drain(&mut self) {
+        let mut arriving = VecDeque::with_capacity(PREFETCH_DEPTH);
+        loop {
+            while arriving.len() < PREFETCH_DEPTH
+                // SAFETY: the work list holds compressed references.
+                && let Some(object) = self.work.pop().and_then(|reference| unsafe { Object::decompress(reference) })
+            {
+                prefetch(object.address());
+                prefetch(self.marks.blocks.as_ptr().wrapping_add(self.marks.locate(object.address()).0) as usize);
+                arriving.push_back(object);
+            }
+            let Some(object) = arriving.pop_front() else { break };
+            if self.marks.is_live(object.address()) {
+                continue;
+            }
+            self.marks.mark(object);
+            if object.klass().is(self.weak_kinds) {
+                self.references.push(object);
+                let referent = object.slot(self.referent_offset);
+                object.for_each_slot(|slot| self.push(slot.get().filter(|_| slot != referent)));
+            } else {
+                object.for_each_slot(|slot| self.push(slot.get()));
+            }
         }
     }
-    marks
+
+    fn clear_references(&mut self, heap: &mut Heap, kinds: u32) {
+        for reference in self.references.extract_if(.., |reference| reference.klass().is(kinds)) {
+            if reference.slot(self.referent_offset).get().is_some_and(|referent| self.marks.is_unmarked(referent)) {
+                heap.clear_reference(reference);
+            }
+        }
+    }
 }

@@ -178,6 +178,9 @@ fn collect(thread: &Thread, cause: &str, needed: impl FnOnce(&Heap) -> Option<Co
         );
         crash::print_line(libc::STDOUT_FILENO, line);
     }
+    if !heap.due_for_finalization.is_empty() {
+        references::FINALIZER_BELL.ring();
+    }
     let has_pending = !heap.pending.is_empty();
     drop((heap, world));
     if has_pending {

@@ -1,4 +1,5 @@
-//! Hands cleared `Reference`s to the shim's reference handler, a thread that starts when there first are any.
+//! Hands cleared `Reference`s to the shim's reference handler, a thread that starts when there first are any;
+//! and dead objects with finalisers to the shim's finaliser thread.
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 
@@ -7,24 +8,39 @@ use crate::object::Object;
 use crate::threads::{self, Thread, futex};
 
 static HANDLER_STARTED: AtomicBool = AtomicBool::new(false);
-/// 1 if references have been cleared since the handler last woke.
-static NEWS: AtomicU32 = AtomicU32::new(0);
+pub static HANDLER_BELL: Bell = Bell(AtomicU32::new(0));
+pub static FINALIZER_BELL: Bell = Bell(AtomicU32::new(0));
+
+/// Tells one thread that a collection may have left work for it. The word is 1 if it has rung since that last woke.
+pub struct Bell(AtomicU32);
+
+impl Bell {
+    pub(super) fn ring(&self) {
+        self.0.store(1, SeqCst);
+        futex::wake_one(&self.0);
+    }
+
+    pub fn wait(&self) {
+        while self.0.swap(0, SeqCst) == 0 {
+            futex::wait(&self.0, 0, None);
+        }
+    }
+}
 
 /// A safepoint.
 pub(super) fn wake_handler(current: &Thread) {
-    NEWS.store(1, SeqCst);
-    if HANDLER_STARTED.swap(true, SeqCst) {
-        futex::wake_one(&NEWS);
-    } else if threads::spawn(current, None, None).is_none() {
+    HANDLER_BELL.ring();
+    if !HANDLER_STARTED.swap(true, SeqCst) && threads::spawn(current, None, None).is_none() {
         HANDLER_STARTED.store(false, SeqCst);
     }
 }
 
-/// Blocks until there may be pending references.
-pub fn await_pending() {
-    while NEWS.swap(0, SeqCst) == 0 {
-        futex::wait(&NEWS, 0, None);
-    }
+pub fn register_finalizable(object: Object) {
+    heap().finalizable.push(object);
+}
+
+pub fn take_due_for_finalization() -> Option<Object> {
+    heap().due_for_finalization.pop()
 }
 
 pub fn has_pending() -> bool {

@@ -4,7 +4,7 @@
 //! of what the last full collection found alive. Near the heap's limit both get a shrinking share of what is left.
 
 use std::cell::OnceCell;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::scavenge::Survival;
 use crate::options::Options;
@@ -12,10 +12,12 @@ use crate::options::Options;
 const MIB: usize = 1 << 20;
 const FIRST_EDEN: usize = 2 * MIB;
 const SMALLEST_EDEN: usize = MIB / 4;
-/// Eden may always grow to this, and beyond it to the size of the old space's contents.
+/// Eden may always grow to this, and beyond it to half the size of the old space's contents.
 const ORDINARY_EDEN: usize = 64 * MIB;
 const SMALLEST_OLD_LIMIT: usize = 24 * MIB;
 const DEFAULT_RAM_PERCENTAGE: f64 = 25.0;
+/// What even an empty scavenge can take with cold caches. A larger eden would only make them colder.
+const FREE_PAUSE: Duration = Duration::from_micros(50);
 const OLDEST_AGE: u32 = 3;
 
 pub struct Sizing {
@@ -76,12 +78,13 @@ impl Sizing {
     pub fn after_scavenge(&mut self, start: Instant, survival: Survival, old_used: usize) {
         let end = Instant::now();
         let period = end - std::mem::replace(&mut self.last_scavenge_end, end);
-        let growth = match period.as_nanos() / (end - start).as_nanos().max(1) {
+        let cost = (end - start).saturating_sub(FREE_PAUSE);
+        let growth = match period.as_nanos() / cost.as_nanos().max(1) {
             ..8 => 4,
             8..64 => 2,
             _ => 1,
         };
-        let ceiling = old_used.max(ORDINARY_EDEN).max(self.options.initial_heap.unwrap_or(0) / 4);
+        let ceiling = (old_used / 2).max(ORDINARY_EDEN).max(self.options.initial_heap.unwrap_or(0) / 4);
         self.wanted_eden = (self.wanted_eden * growth).min(ceiling).min(self.max_heap() / 4).min(self.largest_eden);
         self.fit_eden(old_used);
         // Keeping survivors young pays only if they tend to die there.

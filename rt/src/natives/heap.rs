@@ -33,7 +33,19 @@ natives! {
     }
 
     blocking "java/lang/ref/Reference.waitForReferencePendingList()V" fn await_pending() {
-        references::await_pending();
+        references::HANDLER_BELL.wait();
+    }
+
+    leaf "javaot/runtime/Finalization.track(Ljava/lang/Object;)V" fn track_finalizable(object: Object) {
+        references::register_finalizable(object);
+    }
+
+    leaf "javaot/runtime/Finalization.takeDue()Ljava/lang/Object;" fn take_due() -> Option<Object> {
+        references::take_due_for_finalization()
+    }
+
+    blocking "javaot/runtime/Finalization.awaitDue()V" fn await_due() {
+        references::FINALIZER_BELL.wait();
     }
 
     leaf "java/lang/ref/Reference.hasReferencePendingList()Z" fn has_pending() -> i32 {

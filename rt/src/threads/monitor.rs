@@ -22,7 +22,7 @@ const REENTRIES: u32 = 0xFF * REENTRY;
 const ID_SHIFT: u32 = 9;
 
 /// How often a thread looks at a held lock before it goes to sleep.
-const SPINS: u32 = 64;
+const SPINS: u32 = 7;
 
 /// The values of [`Monitor::state`].
 const FREE: u32 = 0;
@@ -59,6 +59,11 @@ fn inspect<'a>(thread: &Thread, object: Object) -> Lock<'a> {
     }
 }
 
+/// Waits ever longer, since each look at a lock takes its cache line away from the owner.
+fn back_off(attempt: u32) {
+    (0..2 << attempt).for_each(|_| std::hint::spin_loop());
+}
+
 /// Gives the word a monitor in the same state, unless it has changed.
 fn inflate(object: Object, word: &AtomicU32, value: u32) {
     table::claim(object, |index, monitor| {
@@ -89,8 +94,8 @@ pub fn enter(thread: &Thread, object: Object) {
         } else if mine || spins == SPINS {
             inflate(object, word, value);
         } else {
+            back_off(spins);
             spins += 1;
-            std::hint::spin_loop();
         }
     }
 }
@@ -172,11 +177,11 @@ impl Monitor {
 
     /// A safepoint.
     fn acquire(&self, thread: &Thread) {
-        let try_once = |_| {
+        let try_once = |attempt| {
             let won =
                 self.state.load(Relaxed) == FREE && self.state.compare_exchange(FREE, HELD, Acquire, Relaxed).is_ok();
             if !won {
-                std::hint::spin_loop();
+                back_off(attempt);
             }
             won
         };

@@ -1,4 +1,4 @@
-// Weak, soft and phantom references, cleaners, and the weak string pool.
+// Weak, soft and phantom references, cleaners, finalisers, and the weak string pool.
 // options: -Xmx64m
 import java.lang.ref.Cleaner;
 import java.lang.ref.PhantomReference;
@@ -12,6 +12,33 @@ import java.util.concurrent.CountDownLatch;
 
 public class References {
     static volatile Object strong;
+
+    static final class Mortal {
+        static final CountDownLatch FINALIZED = new CountDownLatch(1);
+        final int[] contents = {7};
+
+        @Override
+        @SuppressWarnings("removal")
+        protected void finalize() {
+            strong = this;
+            FINALIZED.countDown();
+        }
+    }
+
+    static void resurrect() throws InterruptedException {
+        strong = new Mortal();
+        WeakReference<Object> weak = new WeakReference<>(strong);
+        PhantomReference<Object> phantom = new PhantomReference<>(strong, null);
+        strong = null;
+        System.gc();
+        Mortal.FINALIZED.await();
+        System.out.println("resurrected: " + ((Mortal) strong).contents[0] + " " + weak.get() + " " + phantom.refersTo(strong));
+        strong = null;
+        while (!phantom.refersTo(null)) {
+            System.gc();
+        }
+        System.out.println("finalised once: " + strong);
+    }
 
     public static void main(String[] args) throws InterruptedException {
         ReferenceQueue<Object> queue = new ReferenceQueue<>();
@@ -29,6 +56,7 @@ public class References {
         System.out.println("cleared: " + weak.get() + " " + phantom.refersTo(null));
         System.out.println("queued: " + queued.contains(weak) + " " + queued.contains(phantom));
         cleaned.await();
+        resurrect();
 
         WeakReference<Object> young = new WeakReference<>(new Object());
         while (young.get() != null) {

@@ -78,7 +78,9 @@ public class ThreadStates {
         System.gc();
         done = true;
 
-        Thread virtual = Thread.ofVirtual().start(() -> System.out.println(Thread.currentThread().isVirtual()));
+        ScopedValue<String> value = ScopedValue.newInstance();
+        Thread virtual = Thread.ofVirtual().start(() -> ScopedValue.where(value, "bound")
+                .run(() -> System.out.println(Thread.currentThread().isVirtual() + " " + value.get())));
         virtual.join();
 
         Thread daemon = new Thread(() -> LockSupport.park());
