@@ -11,7 +11,7 @@ use super::calls::Site;
 use super::duplication::Duplication;
 use super::loops::Induction;
 use super::memory::{Place, State};
-use crate::ir::{Block, Edge, Frame, FrameId, Graph, Op, Terminator, Value, Values};
+use crate::ir::{Block, Edge, Frame, FrameId, Graph, Node, Op, Terminator, Value, Values};
 use crate::model::{Constant, Kind};
 use crate::opt::facts::{self, Fact};
 use crate::opt::outline::Outline;
@@ -106,7 +106,15 @@ impl Rewriter<'_> {
             Terminator::Switch { key, cases, default } => self.copy_switch(source, *key, cases, default),
             Terminator::Try { normal, exception, handler } => {
                 let outer = self.landings.replace(Vec::new());
+                let earlier = self.writer.graph.values.len();
                 self.copy_operation(source, block, covered[0]);
+                // An exit is taken not to fail, except where the bytecode itself catches that.
+                let is_exit = |node: &Node| matches!(node.op, Op::MonitorExit(_));
+                if is_exit(&source.graph.values[covered[0]])
+                    && self.writer.graph.values.values().skip(earlier).any(is_exit)
+                {
+                    self.catch();
+                }
                 let landings = std::mem::replace(&mut self.landings, outer).unwrap_or_default();
                 if self.is_live {
                     self.follow(source, normal);

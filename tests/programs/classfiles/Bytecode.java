@@ -13,7 +13,7 @@ public class Bytecode {
         static native int narrowing(int value);
         static native boolean narrowResult(int value);
         static native int stackAcrossLoop(int count);
-        static native void unbalanced(Object lock);
+        static native boolean unbalanced(Object lock);
     }
 
     public static void main(String[] args) {
@@ -25,10 +25,6 @@ public class Bytecode {
             System.out.println(Old.narrowing(value) + " " + Old.narrowResult(value));
         }
         System.out.println(Old.stackAcrossLoop(5 + args.length));
-        try {
-            Old.unbalanced(System.out);
-        } catch (IllegalMonitorStateException e) {
-            System.out.println("not the owner");
-        }
+        System.out.println(Old.unbalanced(System.out));
     }
 }

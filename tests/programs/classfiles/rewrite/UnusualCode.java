@@ -59,7 +59,9 @@ public class UnusualCode {
             case "narrowResult" -> code.iload(0).ireturn();
             case "stackAcrossLoop" -> code.iconst_1().labelBinding(first).iload(0).imul().iinc(0, -1).iload(0).ifgt(first)
                 .ireturn();
-            case "unbalanced" -> code.aload(0).monitorexit().return_();
+            case "unbalanced" -> code.labelBinding(first).aload(0).monitorexit().iconst_0().ireturn()
+                .labelBinding(end).iconst_1().ireturn()
+                .exceptionCatch(first, end, end, ClassDesc.of("java.lang.IllegalMonitorStateException"));
             default -> throw new IllegalArgumentException(name);
         }
     }
