@@ -6,7 +6,7 @@ use cranelift_codegen::ir::ExternalName;
 use cranelift_codegen::{CompiledCode, Context, FinalizedMachExceptionHandler, FinalizedRelocTarget};
 use javaot_abi::stubs::{self, STACK_SLACK};
 
-use super::lower::lower;
+use super::lower::{NULL_ACCESS, lower};
 use super::{CallSite, CompiledMethod, Inputs, Relocation, Symbol, arch};
 use crate::ir::{FrameId, Graph};
 use crate::problem::problem;
@@ -70,14 +70,20 @@ impl Emitter {
     }
 }
 
-/// The lowering gives a source location, which is a frame's number, to exactly the calls that are safepoints.
+/// The lowering gives a source location, which is a frame's number, to exactly the calls that are safepoints and the
+/// loads that are null checks.
 fn call_sites(code: &CompiledCode) -> Vec<CallSite> {
     let (locations, maps) = (code.buffer.get_srclocs_sorted(), code.buffer.user_stack_maps());
+    let frame_before = |offset| {
+        let location = locations.get(locations.partition_point(|location| location.end < offset))?;
+        (location.start < offset && !location.loc.is_default()).then(|| FrameId::from_u32(location.loc.bits()))
+    };
+    let null_checks = code.buffer.traps().iter().filter(|trap| trap.code == NULL_ACCESS).map(|trap| {
+        let return_offset = trap.offset + 1;
+        let frame = frame_before(return_offset).expect("a null check keeps its source location");
+        CallSite { return_offset, handler_offset: None, references: Default::default(), frame }
+    });
     let sites = code.buffer.call_sites().filter_map(|site| {
-        let location = locations.get(locations.partition_point(|location| location.end < site.ret_addr))?;
-        if location.start >= site.ret_addr || location.loc.is_default() {
-            return None;
-        }
         let map = maps.binary_search_by_key(&site.ret_addr, |map| map.0).ok().map(|index| &maps[index].2);
         Some(CallSite {
             return_offset: site.ret_addr,
@@ -86,8 +92,8 @@ fn call_sites(code: &CompiledCode) -> Vec<CallSite> {
                 _ => None,
             }),
             references: map.iter().flat_map(|map| map.entries()).map(|(_, offset)| offset).collect(),
-            frame: FrameId::from_u32(location.loc.bits()),
+            frame: frame_before(site.ret_addr)?,
         })
     });
-    sites.collect()
+    sites.chain(null_checks).collect()
 }

@@ -44,7 +44,7 @@ pub struct Relocation {
     pub addend: i64,
 }
 
-/// A call that is a safepoint. Offsets count from the method's first byte.
+/// A call that is a safepoint, or a load that is a null check. Offsets count from the method's first byte.
 pub struct CallSite {
     pub return_offset: u32,
     pub handler_offset: Option<u32>,

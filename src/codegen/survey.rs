@@ -33,9 +33,22 @@ pub fn is_movable(graph: &Graph, value: Value) -> bool {
     node.kind == Kind::Ref && !matches!(node.op, Op::Const(_))
 }
 
+fn is_java_call(op: Op) -> bool {
+    matches!(op, Op::Call(callee) if !matches!(callee, Callee::Native(_)))
+}
+
 fn calls_java(graph: &Graph, block: Block) -> bool {
-    let mut operations = graph.blocks[block].operations.iter().map(|&value| graph.values[value].op);
-    operations.any(|op| matches!(op, Op::Call(callee) if !matches!(callee, Callee::Native(_))))
+    graph.nodes(&[block]).any(|(_, node)| is_java_call(node.op))
+}
+
+/// Whether a value that is live at the start of the block may well meet a call before it is next used.
+pub fn reaches_call(graph: &Graph, block: Block, value: Value) -> bool {
+    let blocks = [block];
+    let first = graph.nodes(&blocks).find(|(_, node)| node.arguments.contains(&value) || is_java_call(node.op));
+    match first {
+        Some((_, node)) => !node.arguments.contains(&value),
+        None => !graph.blocks[block].terminator.uses().any(|used| used == value),
+    }
 }
 
 impl Survey {

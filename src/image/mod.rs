@@ -84,6 +84,7 @@ impl Image<'_> {
             main_entry: entry(Helper::MainEntry)?,
             thread_entry: entry(Helper::ThreadEntry)?,
             stack_overflow_entry: entry(Helper::StackOverflow)?,
+            null_pointer_entry: entry(Helper::NullPointer)?,
             object_array_klass: layout.klasses.get(program, object_array)?.address,
             object_vtable_length: (layout.selectors.vtable_end(program, program.known.object) - VTABLE_OFFSET) / 4,
             mirror_klass_offset: offset("java/lang/Class", "klass"),

@@ -29,6 +29,8 @@ pub struct ImageHeader {
     pub thread_entry: u32,
     /// The code of `javaot.runtime.Throws.stackOverflow()V`.
     pub stack_overflow_entry: u32,
+    /// The code of `javaot.runtime.Throws.nullPointer()V`: see [`crate::memory::NULL_PAGE_SIZE`].
+    pub null_pointer_entry: u32,
 
     /// The Klass of `Object[]`, which array Klasses made at run time are copied from.
     pub object_array_klass: u32,

@@ -3,6 +3,11 @@
 //! In rising order: the runtime's own code and data, the image, the C heap (`brk`, placed at random up to 1 GB after
 //! the image), Klasses made at run time, the card table, the Java heap.
 
+/// Nothing is mapped below this address, so a load can serve as a null check. Such a load has a site, with no
+/// references and no handler, whose return address is that of the instruction plus 1. When it faults, the runtime
+/// continues as if that site had called `Throws.nullPointer`.
+pub const NULL_PAGE_SIZE: u32 = 4096;
+
 /// The image's first address, where its [`crate::image::ImageHeader`] lies.
 pub const IMAGE_START: u32 = 0x0200_0000;
 pub const IMAGE_LIMIT: u32 = 0x3000_0000;

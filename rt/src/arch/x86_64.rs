@@ -249,6 +249,18 @@ pub fn interrupted_frame(context: &libc::ucontext_t) -> (usize, usize) {
     (registers[libc::REG_RIP as usize] as usize, registers[libc::REG_RBP as usize] as usize)
 }
 
+/// Makes the interrupted code, once the handler returns, call `code` with this return address.
+///
+/// # Safety
+/// It must be Java code, which keeps nothing below SP. The kernel leaves that red zone free.
+pub unsafe fn call_from_signal(context: &mut libc::ucontext_t, return_address: usize, code: u32) {
+    let registers = &mut context.uc_mcontext.gregs;
+    registers[libc::REG_RSP as usize] -= size_of::<usize>() as i64;
+    registers[libc::REG_RIP as usize] = code.into();
+    // SAFETY: the caller's promise.
+    unsafe { *(registers[libc::REG_RSP as usize] as *mut usize) = return_address };
+}
+
 #[inline(always)]
 pub fn prefetch(address: usize) {
     // SAFETY: a prefetch never faults.

@@ -85,8 +85,7 @@ impl Lowering<'_> {
             }
         };
         self.dispatched.push(method);
-        let address = self.load_from_image(table, offset as usize);
-        Some(Code::At(self.ins().uextend(I64, address)))
+        Some(Code::At(self.load_from_image(table, offset as usize)))
     }
 
     fn call_native(&mut self, method: MethodId, mut arguments: Operands, result: Kind) -> Result<Option<clif::Value>> {

@@ -1,20 +1,49 @@
-//! Java's checks, and the type tests behind casts. A check that fails branches to a cold block that throws.
+//! Java's checks, and the type tests behind casts. A check that fails branches to a cold block that throws, or faults.
 
 use std::mem::offset_of;
 
 use anyhow::{Context, Result, bail};
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I32, I64};
+use cranelift_codegen::ir::types::{I8, I32};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 use javaot_abi::klass::{self, Klass};
-use javaot_abi::object::init_state;
+use javaot_abi::memory::NULL_PAGE_SIZE;
+use javaot_abi::object::{ARRAY_LENGTH_OFFSET, init_state};
 use javaot_abi::stubs;
 
-use super::Lowering;
-use crate::ir::Op;
+use super::{Lowering, NULL_ACCESS};
+use crate::ir::{self, Op};
 use crate::model::{ClassId, Helper, Kind};
 
+/// The word that a null check has loaded, for the operation right after it.
+#[derive(Clone, Copy)]
+pub struct Probe {
+    /// The object, the offset and the position of that operation.
+    pub key: (Value, i32, u32),
+    pub word: Value,
+}
+
 impl Lowering<'_> {
+    /// A null check that has no handler in this method needs no branch: the runtime turns the fault into a throw.
+    pub(super) fn check_null_by_load(&mut self, check: ir::Value, next: Option<ir::Value>) -> Result<()> {
+        let checked = self.graph.values[check].arguments[0];
+        let next = next.map(|next| &self.graph.values[next]).filter(|next| next.arguments.first() == Some(&checked));
+        let offset = match next.map(|next| next.op) {
+            Some(Op::ArrayLength) => ARRAY_LENGTH_OFFSET,
+            Some(Op::LoadField(field) | Op::StoreField(field)) => Some(self.inputs.program.field(field).offset & !3)
+                .filter(|&offset| offset < NULL_PAGE_SIZE)
+                .unwrap_or(0),
+            _ => 0,
+        } as i32;
+        let object = self.operand(checked)?;
+        // Cranelift never merges a `uload32` into its user, which would lose the source location.
+        let word = self.ins().uload32(MemFlagsData::new().with_trap_code(Some(NULL_ACCESS)), object, offset);
+        self.mark_site(self.cursor.func.dfg.value_def(word).unwrap_inst());
+        self.probe = Some(Probe { key: (object, offset, self.position + 1), word });
+        self.drop_dead_references();
+        Ok(())
+    }
+
     pub(super) fn check(&mut self, op: Op, operands: &[Value]) -> Result<()> {
         match op {
             Op::NullCheck | Op::ZeroCheck => {
@@ -151,7 +180,6 @@ impl Lowering<'_> {
         let place = self.inputs.layout.klasses.get(self.inputs.program, target)?;
         if self.inputs.program.class(target).is_interface() {
             let bits = self.load_from_image(klass, offset_of!(Klass, interface_bits));
-            let bits = self.ins().uextend(I64, bits);
             let byte = self.ins().uload8(I32, MemFlagsData::trusted(), bits, (place.interface_number / 8) as i32);
             return Ok(self.lacks_bits(byte, 1 << (place.interface_number % 8)));
         }

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 use super::references::Held;
 use super::{Lowering, Operands, type_of};
 use crate::codegen::Symbol;
-use crate::codegen::survey::Loop;
+use crate::codegen::survey::reaches_call;
 use crate::ir::{Block, Edge, Op, Terminator, Value};
 
 /// A switch needs this many cases for a jump table, and has at most `MAX_TABLE_SPREAD` entries for each.
@@ -75,7 +75,7 @@ impl<'a> Lowering<'a> {
             }
             Terminator::Return(value) => {
                 let results = self.operands(value.as_slice())?;
-                self.ins().return_(&results);
+                self.leave_method(&results);
             }
             Terminator::Throw(exception) => {
                 let exception = self.operand(*exception)?;
@@ -84,6 +84,22 @@ impl<'a> Lowering<'a> {
             Terminator::Unreachable => self.trap(),
         }
         Ok(())
+    }
+
+    /// A method that makes calls has registers to restore, so its returns share one epilogue.
+    fn leave_method(&mut self, results: &[clif::Value]) {
+        if let Some(block) = self.shared_return {
+            return self.jump(block, results);
+        }
+        let mut results = Operands::from_slice(results);
+        if self.survey.calls_java {
+            let block = self.cursor.func.dfg.make_block();
+            self.jump(block, &results);
+            self.switch_to(block);
+            results.iter_mut().for_each(|result| *result = self.parameter(block, self.value_type(*result)));
+            self.shared_return = Some(block);
+        }
+        self.ins().return_(&results);
     }
 
     /// Lowers an `instanceof` that only the branch after it uses, together with that branch.
@@ -167,7 +183,7 @@ impl<'a> Lowering<'a> {
             let start = self.new_block();
             let types = parameters.iter().map(|&parameter| type_of(self.graph.values[parameter].kind));
             let values = types.map(|ty| self.cursor.func.dfg.append_block_param(start, ty)).collect();
-            let held = self.survey.live_in[block].iter().map(|&value| self.meet(value, &arrivals, in_loop, start));
+            let held = self.survey.live_in[block].iter().map(|&value| self.meet(value, &arrivals, block, start));
             let entry = BlockEntry { block: start, held: held.collect::<Result<_>>()? };
             arrivals.into_iter().try_for_each(|arrival| self.complete(arrival, &entry))?;
             self.switch_to(start);
@@ -195,13 +211,8 @@ impl<'a> Lowering<'a> {
     }
 
     /// Decides where a live reference is at the start of a block, and whether it is a parameter there.
-    fn meet(
-        &mut self,
-        value: Value,
-        arrivals: &[Arrival],
-        in_loop: Option<&Loop>,
-        start: clif::Block,
-    ) -> Result<(Held, bool)> {
+    fn meet(&mut self, value: Value, arrivals: &[Arrival], block: Block, start: clif::Block) -> Result<(Held, bool)> {
+        let in_loop = self.survey.loops.get(&block);
         let find = |arrival: &Arrival| Some((*arrival.held.iter().find(|held| held.value == value)?, arrival.cold));
         let states: Option<SmallVec<[_; 4]>> = arrivals.iter().map(find).collect();
         let states = states.with_context(|| format!("{value} is not defined on every edge"))?;
@@ -217,7 +228,8 @@ impl<'a> Lowering<'a> {
             }
             None if deciding().all(|held| held.in_slot) => (is_common && first.register.is_some(), true),
             None => {
-                let in_register = deciding().all(|held| held.register.is_some());
+                let in_register =
+                    deciding().all(|held| held.register.is_some()) || !reaches_call(self.graph, block, value);
                 (in_register, !in_register)
             }
         };

@@ -9,7 +9,7 @@ use cranelift_codegen::ir::{AtomicRmwOp, InstBuilder, MemFlagsData, Type, Value}
 use javaot_abi::image::ImageHeader;
 use javaot_abi::klass::Klass;
 use javaot_abi::memory::{CARD_DIRTY, CARD_SHIFT, CARD_TABLE, IMAGE_START};
-use javaot_abi::object::{ARRAY_DATA_OFFSET, KLASS_MASK, REFERENCE_SHIFT};
+use javaot_abi::object::{ARRAY_DATA_OFFSET, ARRAY_LENGTH_OFFSET, KLASS_MASK, REFERENCE_SHIFT};
 
 use super::{Lowering, type_of};
 use crate::codegen::arch;
@@ -102,7 +102,14 @@ impl Lowering<'_> {
     fn read(&mut self, access: Access) -> Value {
         // Raw accesses may be unaligned.
         let flags = MemFlagsData::new().with_notrap();
-        let bits = if access.order == MemoryOrder::Plain {
+        let is_probed = self.probe.is_some_and(|probe| probe.key == (access.base, access.offset, self.position));
+        let bits = if access.order == MemoryOrder::Plain && access.ty == BasicType::Ref {
+            let word = self.load_word(access.base, access.offset);
+            return self.scale(word, REFERENCE_SHIFT);
+        } else if access.order == MemoryOrder::Plain && is_probed && access.ty.size() <= 4 {
+            let word = self.load_word(access.base, access.offset);
+            self.ins().ireduce(integer_type(access.ty), word)
+        } else if access.order == MemoryOrder::Plain {
             let kind = type_of(access.ty.kind());
             self.ins().load(
                 if kind.is_float() { kind } else { integer_type(access.ty) },
@@ -178,31 +185,46 @@ impl Lowering<'_> {
         self.store(dirty, card, CARD_TABLE as i32);
     }
 
-    /// The 32 bits at an offset from a 32-bit address.
+    /// Loads 32 bits, extended to 64. As one operation, that takes one instruction.
+    fn load_word(&mut self, base: Value, offset: i32) -> Value {
+        match self.probe.take() {
+            Some(probe) if probe.key == (base, offset, self.position) => probe.word,
+            _ => self.ins().uload32(MemFlagsData::new().with_notrap(), base, offset),
+        }
+    }
+
     pub(super) fn load_from_image(&mut self, address: Value, offset: usize) -> Value {
-        let address = self.ins().uextend(I64, address);
-        self.load(I32, address, offset as i32)
+        self.load_word(address, offset as i32)
+    }
+
+    pub(super) fn array_length(&mut self, array: Value) -> Value {
+        self.read(Access {
+            base: array,
+            offset: ARRAY_LENGTH_OFFSET as i32,
+            ty: BasicType::Int,
+            order: MemoryOrder::Plain,
+        })
     }
 
     /// The object's header: the address of its Klass, and some low bits that may change at any time.
     pub(super) fn header_of(&mut self, object: Value) -> Value {
-        self.load(I32, object, 0)
+        self.load_word(object, 0)
     }
 
     pub(super) fn klass_of(&mut self, object: Value) -> Value {
         let header = self.header_of(object);
-        self.ins().band_imm_u(header, i64::from(KLASS_MASK))
+        self.ins().band_imm_s(header, i64::from(KLASS_MASK as i32))
     }
 
     pub(super) fn mirror_of(&mut self, object: Value) -> Value {
         let klass = self.klass_of(object);
         let mirror = self.load_from_image(klass, offset_of!(Klass, mirror));
-        self.decode(mirror, BasicType::Ref)
+        self.scale(mirror, REFERENCE_SHIFT)
     }
 
     pub(super) fn image_table(&mut self, index: Value) -> Value {
+        let index = self.ins().uextend(I64, index);
         let distance = self.scale(index, I32.bytes().ilog2());
-        let table = self.load_from_image(distance, IMAGE_START as usize + offset_of!(ImageHeader, tables));
-        self.ins().uextend(I64, table)
+        self.load_from_image(distance, IMAGE_START as usize + offset_of!(ImageHeader, tables))
     }
 }

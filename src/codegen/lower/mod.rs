@@ -20,7 +20,7 @@ use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::immediates::{Ieee32, Ieee64};
 use cranelift_codegen::ir::types::{F32, F64, I32, I64};
-use cranelift_codegen::ir::{self as clif, InsertBuilder, InstBuilder, MemFlagsData, SourceLoc, Type};
+use cranelift_codegen::ir::{self as clif, InsertBuilder, InstBuilder, MemFlagsData, SourceLoc, TrapCode, Type};
 use cranelift_codegen::isa::CallConv;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use javaot_abi::{stubs, thread};
@@ -28,12 +28,16 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::calls::Imports;
+use self::checks::Probe;
 use self::control::{Arrival, BlockEntry};
 use self::references::{Held, Slots};
 use super::survey::{Survey, is_movable};
 use super::{Inputs, Symbol, arch};
 use crate::ir::{Block, Edge, Frame, FrameId, Graph, Op, Terminator, Value};
 use crate::model::{ClassId, Constant, Kind, MethodId, Position};
+
+/// Marks the loads that are null checks.
+pub const NULL_ACCESS: TrapCode = TrapCode::unwrap_user(2);
 
 type Operands = SmallVec<[clif::Value; 6]>;
 
@@ -80,6 +84,8 @@ pub fn lower(inputs: Inputs, graph: &Graph, quick: bool, function: &mut clif::Fu
         entry_frame,
         frame: entry_frame,
         handler: None,
+        probe: None,
+        shared_return: None,
         cold: false,
     };
     for &block in &survey.flow.order {
@@ -125,6 +131,8 @@ struct Lowering<'a> {
     entry_frame: FrameId,
     frame: FrameId,
     handler: Option<Handler<'a>>,
+    probe: Option<Probe>,
+    shared_return: Option<clif::Block>,
     /// Whether the code being written rarely runs.
     cold: bool,
 }
@@ -166,6 +174,10 @@ impl<'a> Lowering<'a> {
                 if let Terminator::Try { exception, handler, .. } = &data.terminator {
                     self.handler = Some(Handler { exception: *exception, edge: handler });
                 }
+            }
+            if graph.values[value].op == Op::NullCheck && self.handler.is_none() {
+                self.check_null_by_load(value, data.operations.get(index + 1).copied())?;
+                continue;
             }
             let result = self.operation(value).with_context(|| format!("in {value}, {:?}", graph.values[value].op))?;
             self.drop_dead_references();
@@ -258,7 +270,10 @@ impl<'a> Lowering<'a> {
             | Op::InitCheck(_) => return self.check(node.op, &operands).map(|()| None),
             Op::InstanceOf(class) => self.instance_of(operands[0], class)?,
             Op::HasClass(class) => self.has_class(operands[0], class),
-            Op::KlassOf => self.klass_of(operands[0]),
+            Op::KlassOf => {
+                let klass = self.klass_of(operands[0]);
+                self.ins().ireduce(I32, klass)
+            }
             Op::GetClass => self.mirror_of(operands[0]),
 
             Op::New(class) => self.new_instance(class)?,
@@ -275,7 +290,7 @@ impl<'a> Lowering<'a> {
             | Op::LoadRaw(..)
             | Op::StoreRaw(..)
             | Op::Atomic(..) => return self.access(node, &operands),
-            Op::ArrayLength => self.load(I32, operands[0], javaot_abi::object::ARRAY_LENGTH_OFFSET as i32),
+            Op::ArrayLength => self.array_length(operands[0]),
             Op::Fence(order) => {
                 arch::fence(&mut self.cursor, order);
                 return Ok(None);
@@ -423,6 +438,6 @@ impl<'a> Lowering<'a> {
     }
 
     fn trap(&mut self) {
-        self.ins().trap(clif::TrapCode::unwrap_user(1));
+        self.ins().trap(TrapCode::unwrap_user(1));
     }
 }

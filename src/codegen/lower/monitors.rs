@@ -42,7 +42,7 @@ impl Lowering<'_> {
                 let klass = self.klass_of(object);
                 let offset = self.load_from_image(klass, offset_of!(Klass, lock_offset));
                 self.leave_if_zero(offset, slow);
-                self.ins().uextend(I64, offset)
+                offset
             }
         };
         let word = self.ins().iadd(object, offset);

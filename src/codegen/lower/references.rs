@@ -92,7 +92,7 @@ impl Lowering<'_> {
         self.drop_dead_references();
         (0..self.held.len()).for_each(|index| self.spill(index));
         let call = write_call(self);
-        self.cursor.func.set_srcloc(call, clif::SourceLoc::new(self.frame.as_u32()));
+        self.mark_site(call);
         for index in 0..self.held.len() {
             let slot = self.slot(index);
             self.cursor.func.dfg.append_user_stack_map_entry(call, UserStackMapEntry { ty: I64, slot, offset: 0 });
@@ -100,6 +100,11 @@ impl Lowering<'_> {
             self.held[index].is_young = false;
         }
         call
+    }
+
+    /// Gives the instruction an entry in the code tables, with the current frame.
+    pub(super) fn mark_site(&mut self, instruction: clif::Inst) {
+        self.cursor.func.set_srcloc(instruction, clif::SourceLoc::new(self.frame.as_u32()));
     }
 
     /// Ends a fast path that may have left for the block `slow`, fills that block with `write_slow_path`, which may
