@@ -45,7 +45,9 @@ impl Gates {
 fn known_arguments(analysis: &Analysis, calls: &Calls, class: &str, name: &str) -> Option<Vec<ObjectId>> {
     let sources =
         calls.sources(analysis, reachable_methods(analysis, class, name).into_iter().map(|method| (method, 0)));
-    sources.computed_in.is_empty().then(|| sources.constants.into_iter().collect())
+    // A call through a generic interface can pass anything.
+    let is_string = |&it: &ObjectId| analysis.snapshot.heap().class_of(it) == analysis.program.known.string;
+    sources.computed_in.is_empty().then(|| sources.constants.into_iter().filter(is_string).collect())
 }
 
 fn names_uncommon_charsets(analysis: &mut Analysis, calls: &Calls) -> Result<bool> {

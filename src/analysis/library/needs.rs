@@ -63,7 +63,16 @@ const ROWS: &[(&str, &str, &[Need])] = &[
     (LOCALE_DATA, "getNumberFormatData", &[LocaleBundles("FormatData")]),
     (LOCALE_DATA, "getSupplementary", &[LocaleBundles("JavaTimeSupplementary")]),
     (LOCALE_DATA, "getTimeZoneNames", &[LocaleBundles("TimeZoneNames")]),
-    // Time zones
+    (
+        "sun/util/locale/provider/SPILocaleProviderAdapter",
+        "findInstalledProvider",
+        &[Subclasses {
+            of: "sun/util/locale/provider/SPILocaleProviderAdapter$Delegate",
+            in_package: "sun/util/locale/provider",
+        }],
+    ),
+    // Calendars and time zones
+    ("sun/util/calendar/CalendarSystem", "forName", &[Class("sun/util/calendar/JulianCalendar")]),
     ("sun/util/calendar/ZoneInfoFile", "loadTZDB", &[HomeFile("lib/tzdb.dat")]),
     ("java/time/zone/TzdbZoneRulesProvider", "<init>", &[HomeFile("lib/tzdb.dat")]),
     // Logging, whose configuration names classes
@@ -99,7 +108,28 @@ const ROWS: &[(&str, &str, &[Need])] = &[
             HomeFile("conf/security/policy/limited/exempt_local.policy"),
         ],
     ),
+    (
+        "sun/security/util/KeyStoreDelegator",
+        "engineLoad",
+        &[Class("sun/security/provider/JavaKeyStore$JKS"), Class("sun/security/pkcs12/PKCS12KeyStore")],
+    ),
+    (
+        "sun/security/x509/OIDMap",
+        "getClass",
+        &[Subclasses { of: "sun/security/x509/Extension", in_package: "sun/security/x509" }],
+    ),
+    ("javax/security/cert/X509Certificate", "getInst", &[Class("com/sun/security/cert/internal/x509/X509V1CertImpl")]),
+    ("javax/security/auth/login/Configuration", "getConfiguration", &[Class("sun/security/provider/ConfigFile")]),
+    ("javax/security/auth/login/LoginContext", "invoke", &[ApplicationSubtypes("javax/security/auth/spi/LoginModule")]),
     // XML
+    (
+        "com/sun/org/apache/xpath/internal/compiler/FunctionTable",
+        "getFunction",
+        &[Subclasses {
+            of: "com/sun/org/apache/xpath/internal/functions/Function",
+            in_package: "com/sun/org/apache/xpath/internal/functions",
+        }],
+    ),
     ("jdk/xml/internal/JdkXmlConfig", "loadConfig", &[HomeFile("conf/jaxp.properties")]),
     (
         "com/sun/org/apache/xml/internal/serializer/OutputPropertiesFactory",
