@@ -3,7 +3,9 @@
 //! A walk starts at the thread's anchor, the frame of the stub through which it last left Java code, and ends at the
 //! frame whose link is 0. It is valid only while that stub is running, and the thread is the caller or is stopped.
 
-use javaot_abi::code_tables::{CodeTables, SiteEntry};
+use std::cell::Cell;
+
+use javaot_abi::code_tables::{CodeTables, Handler, SiteEntry};
 
 use crate::object::Object;
 use crate::threads::Thread;
@@ -33,6 +35,25 @@ impl Frame {
         tables.site(self.resumes_at).unwrap_or_else(|| {
             crate::crash::fatal(format_args!("the call returning to {:#x} is not in the code tables", self.resumes_at))
         })
+    }
+}
+
+/// The handlers of the sites that a thread's exceptions have lately passed. Decoding them is most of a throw's cost.
+#[derive(Default)]
+pub struct HandlerCache([[Cell<CachedHandler>; 8]; 16]);
+
+/// A return address, and what the tables say of it.
+type CachedHandler = (u32, Option<Handler>);
+
+impl HandlerCache {
+    #[inline]
+    pub fn find(&self, frame: Frame) -> Option<Handler> {
+        let entries = self.0.as_flattened();
+        let entry = &entries[crate::gc::hash::scramble(frame.resumes_at as u64) as usize % entries.len()];
+        if entry.get().0 != frame.resumes_at as u32 {
+            entry.set((frame.resumes_at as u32, frame.site(&crate::image::code_tables()).handler));
+        }
+        entry.get().1
     }
 }
 

@@ -35,9 +35,8 @@ pub extern "C" fn monitor_exit(thread: &Thread, object: Object) {
 }
 
 pub extern "C" fn throw(thread: &Thread, exception: Object) -> ! {
-    let tables = image::code_tables();
     for frame in stack::frames(thread) {
-        if let Some(handler) = frame.site(&tables).handler {
+        if let Some(handler) = thread.handlers.find(frame) {
             // SAFETY: the handler is that of the frame's call, and this frame owns nothing.
             unsafe { arch::resume_at_handler(thread, frame.pointer, handler, exception) }
         }

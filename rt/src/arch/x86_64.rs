@@ -4,11 +4,11 @@ use std::arch::{asm, global_asm, naked_asm};
 use std::mem::offset_of;
 
 use javaot_abi::code_tables::Handler;
-use javaot_abi::object::{ALIGNMENT, ARRAY_DATA_OFFSET, ARRAY_LENGTH_OFFSET};
+use javaot_abi::object::{ALIGNMENT, ARRAY_DATA_OFFSET, ARRAY_LENGTH_OFFSET, KLASS_MASK};
 
 use crate::object::Object;
 use crate::stubs;
-use crate::threads::Thread;
+use crate::threads::{Thread, monitor};
 
 /// Defines the symbol of a native that is called through a trampoline, which finds the Rust function in `rax`.
 macro_rules! native_entry {
@@ -119,8 +119,15 @@ preserve_all_stubs! {
     "javaot_allocate_array_slowly" => stubs::allocate_array,
     "javaot_poll" => stubs::poll,
     "javaot_stack_check" => stubs::stack_check,
-    "javaot_monitor_enter" => stubs::monitor_enter,
-    "javaot_monitor_exit" => stubs::monitor_exit,
+    "javaot_monitor_enter_slowly" => stubs::monitor_enter,
+    "javaot_monitor_exit_slowly" => stubs::monitor_exit,
+}
+
+/// Ends the quick half of a stub, which has pushed `rax` and `rcx`. Label 3 goes on to the half that saves everything.
+macro_rules! stub_end {
+    ($symbol:literal) => {
+        concat!("pop rcx\npop rax\nret\n", "3:\npop rcx\npop rax\njmp ", $symbol, "_slowly\n.popsection")
+    };
 }
 
 /// Defines an allocation stub that serves small objects from the buffer itself, and saves the other registers only when
@@ -148,14 +155,7 @@ macro_rules! allocation_stub {
             "jne 2b",
             "mov [rax], edi",
             $($finish,)*
-            "pop rcx",
-            "pop rax",
-            "ret",
-            "3:",
-            "pop rcx",
-            "pop rax",
-            concat!("jmp ", $symbol, "_slowly"),
-            ".popsection",
+            stub_end!($symbol),
             size = const offset_of!(javaot_abi::klass::Klass, size),
             top = const javaot_abi::thread::ALLOCATION_TOP,
             end = const javaot_abi::thread::ALLOCATION_END,
@@ -172,6 +172,40 @@ allocation_stub!(
     ["mov eax, esi", "shl rax, cl", "lea rcx, [rax + 8 + 7]", "and rcx, -8"],
     ["mov [rax + 4], esi"]
 );
+
+/// Defines a monitor stub that itself counts a re-entry of a thin lock up or down, as [`monitor`] describes. The first
+/// lines turn the count in `ecx` into the lower of the old and new counts, and the last into the new one.
+macro_rules! monitor_stub {
+    ($symbol:literal, [$($before:literal),*], [$($after:literal),*]) => {
+        global_asm!(
+            function_start!($symbol),
+            "push rax",
+            "push rcx",
+            "mov eax, [rdi]",
+            "and eax, {klass_mask}",
+            "mov eax, [rax + {lock_offset}]",
+            "test eax, eax",
+            "jz 3f",
+            "mov ecx, [rdi + rax]",
+            "sub ecx, [r15 + {id}]",
+            $($before,)*
+            "cmp ecx, {most}",
+            "jae 3f",
+            $($after,)*
+            "mov [rdi + rax], cl",
+            "mov [r15 + {result}], rdi",
+            stub_end!($symbol),
+            klass_mask = const KLASS_MASK as i32,
+            lock_offset = const offset_of!(javaot_abi::klass::Klass, lock_offset),
+            id = const javaot_abi::thread::LOCK_ID,
+            most = const monitor::REENTRIES,
+            result = const javaot_abi::thread::RESULT,
+        );
+    };
+}
+
+monitor_stub!("javaot_monitor_enter", [], ["inc ecx"]);
+monitor_stub!("javaot_monitor_exit", ["dec ecx"], []);
 
 anchored!("javaot_throw", "mov rsi, rdi", "mov rdi, r15", "call {throw}"; throw = sym stubs::throw);
 

@@ -231,7 +231,8 @@ impl Heap {
         let top = compact::compact(self, marks, kind == Collection::Full && !self.verifies, roots);
         cards::clean_range(self.old.used());
         let fits = self.sizing.after_full_collection(top - self.old.start, size);
-        self.old.truncate(top, self.sizing.old_limit, &self.mapping);
+        // The scavenge that takes the old space over its limit may promote a whole eden.
+        self.old.truncate(top, self.sizing.old_limit + self.sizing.eden, &self.mapping);
         self.verify(roots);
         fits
     }

@@ -97,7 +97,7 @@ impl Sizing {
         // With less than this to spare, the program would do little but collect.
         let fits = live + size <= max - max / 32;
         let needed = if fits { live + size } else { live };
-        let headroom = live.max(SMALLEST_OLD_LIMIT / 2).min(max.saturating_sub(needed) / 4 * 3);
+        let headroom = live.max(SMALLEST_OLD_LIMIT / 2).max(self.wanted_eden).min(max.saturating_sub(needed) / 4 * 3);
         let least = (self.options.initial_heap.unwrap_or(0) / 4 * 3).max(SMALLEST_OLD_LIMIT).min(max / 2);
         self.old_limit = (needed + headroom).max(least);
         self.fit_eden(needed);

@@ -51,6 +51,7 @@ pub struct Thread {
     status: AtomicU32,
     /// The reasons that the thread has to wake up: see [`park`].
     signals: AtomicU32,
+    pub handlers: crate::stack::HandlerCache,
 }
 
 // SAFETY: see the rule for cells above.

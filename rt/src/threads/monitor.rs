@@ -1,8 +1,10 @@
 //! Java's monitors.
 //!
-//! A lock word is 0, or *thin* (its owner's id plus a count of re-entries), or *inflated* (the index of a [`Monitor`]).
-//! A thread that finds a thin lock held for long, or wants to wait on it, inflates it on the owner's behalf; that is
-//! why even the owner changes the word only by compare-and-swap. Objects with no word always use a [`Monitor`].
+//! The upper three bytes of a lock word are 0, or *thin* (its owner's id), or *inflated* (the index of a [`Monitor`]). A
+//! thread that finds a thin lock held for long, or wants to wait on it, inflates it on the owner's behalf; that is why
+//! even the owner changes those bytes only by compare-and-swap. The lowest byte counts re-entries. It is the owner's
+//! alone, so a plain store of that byte suffices, and inflation leaves it as it is. Objects with no word always use a
+//! [`Monitor`].
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
@@ -13,12 +15,11 @@ use javaot_abi::lock::UNLOCKED;
 use super::monitor_table::{self as table, Monitor};
 pub use super::monitor_table::{deflate_idle, rekey, visit_roots};
 use super::park::NOTIFICATION;
-use super::{Status, Thread, futex};
+use super::{Status, Thread, futex, stop_the_world};
 use crate::object::Object;
 
-const INFLATED: u32 = 1;
-const REENTRY: u32 = 1 << 1;
-const REENTRIES: u32 = 0xFF * REENTRY;
+pub const REENTRIES: u32 = 0xFF;
+const INFLATED: u32 = 1 << 8;
 const ID_SHIFT: u32 = 9;
 
 /// How often a thread looks at a held lock before it goes to sleep.
@@ -54,7 +55,7 @@ fn inspect<'a>(thread: &Thread, object: Object) -> Lock<'a> {
         return Lock::Inflated(monitor);
     };
     match word.load(Acquire) {
-        value if value & INFLATED != 0 => Lock::Inflated(table::get(value >> 1)),
+        value if value & INFLATED != 0 => Lock::Inflated(table::get(value >> ID_SHIFT)),
         value => Lock::Thin(word, value),
     }
 }
@@ -69,56 +70,71 @@ fn inflate(object: Object, word: &AtomicU32, value: u32) {
     table::claim(object, |index, monitor| {
         monitor.state.store(if value == UNLOCKED { FREE } else { HELD }, Relaxed);
         monitor.owner.store(value & !REENTRIES, Relaxed);
-        monitor.reentries.set(((value & REENTRIES) / REENTRY).into());
-        word.compare_exchange(value, index << 1 | INFLATED, AcqRel, Relaxed).is_ok()
+        word.compare_exchange(value, index << ID_SHIFT | INFLATED | value & REENTRIES, AcqRel, Relaxed).is_ok()
     });
 }
 
+/// Only the owner may call this.
+fn set_reentries(word: &AtomicU32, count: u32) {
+    // SAFETY: the lowest byte comes first. Rust's memory model does not cover atomics of mixed sizes, but the CPUs do,
+    // and a volatile store is compiled as written.
+    unsafe { word.as_ptr().cast::<u8>().write_volatile(count as u8) }
+}
+
 /// A safepoint.
-pub fn enter(thread: &Thread, object: Object) {
+pub fn enter(thread: &Thread, mut object: Object) {
+    if table::is_crowded() {
+        let sweep = || {
+            let world = stop_the_world(thread);
+            world.threads().iter().for_each(|thread| thread.last_monitor.set(None));
+            deflate_idle();
+            rekey();
+        };
+        object = thread.holding(Some(object), sweep).1.unwrap_or(object);
+    }
     let id = thread.state.lock_id;
     let mut spins = 0;
     loop {
-        let (word, value) = match inspect(thread, object) {
+        match inspect(thread, object) {
             Lock::Inflated(monitor) if monitor.is_owned_by(thread) => {
                 return monitor.reentries.update(|count| count + 1);
             }
             Lock::Inflated(monitor) => return monitor.acquire(thread),
-            Lock::Thin(word, value) => (word, value),
-        };
-        let mine = value & !REENTRIES == id;
-        if value == UNLOCKED || (mine && value & REENTRIES != REENTRIES) {
-            if word.compare_exchange(value, if mine { value + REENTRY } else { id }, Acquire, Relaxed).is_ok() {
-                return;
+            Lock::Thin(word, UNLOCKED) => {
+                if word.compare_exchange(UNLOCKED, id, Acquire, Relaxed).is_ok() {
+                    return;
+                }
             }
-        } else if mine || spins == SPINS {
-            inflate(object, word, value);
-        } else {
-            back_off(spins);
-            spins += 1;
+            Lock::Thin(word, value) if value.wrapping_sub(id) < REENTRIES => {
+                return set_reentries(word, value - id + 1);
+            }
+            Lock::Thin(word, value) if value & !REENTRIES == id || spins == SPINS => inflate(object, word, value),
+            Lock::Thin(..) => {
+                back_off(spins);
+                spins += 1;
+            }
         }
     }
 }
 
 /// Returns whether the thread owned the monitor.
 pub fn exit(thread: &Thread, object: Object) -> bool {
+    let id = thread.state.lock_id;
     loop {
         match inspect(thread, object) {
-            Lock::Thin(word, value) if value & !REENTRIES == thread.state.lock_id => {
-                let next = if value & REENTRIES == 0 { UNLOCKED } else { value - REENTRY };
-                if word.compare_exchange(value, next, Release, Relaxed).is_ok() {
-                    return true;
+            Lock::Thin(word, value) if value == id => {
+                if word.compare_exchange(id, UNLOCKED, Release, Relaxed).is_err() {
+                    continue;
                 }
             }
-            Lock::Inflated(monitor) if monitor.is_owned_by(thread) => {
-                match monitor.reentries.get() {
-                    0 => monitor.release(),
-                    count => monitor.reentries.set(count - 1),
-                }
-                return true;
-            }
+            Lock::Thin(word, value) if value & !REENTRIES == id => set_reentries(word, value - id - 1),
+            Lock::Inflated(monitor) if monitor.is_owned_by(thread) => match monitor.take_reentries(object) {
+                0 => monitor.release(),
+                count => monitor.reentries.set(count - 1),
+            },
             _ => return false,
         }
+        return true;
     }
 }
 
@@ -140,7 +156,7 @@ pub fn wait(thread: &Thread, object: Object, timeout: Option<Duration>) -> bool 
     };
     monitor.users.fetch_add(1, Relaxed);
     monitor.waiting.borrow_mut().push_back(thread);
-    let reentries = monitor.reentries.take();
+    let reentries = monitor.take_reentries(object);
     monitor.release();
 
     thread.await_notification(timeout);
@@ -173,6 +189,16 @@ pub fn notify(thread: &Thread, object: Object, count: usize) {
 impl Monitor {
     fn is_owned_by(&self, thread: &Thread) -> bool {
         self.owner.load(Relaxed) == thread.state.lock_id
+    }
+
+    /// Clears and returns the owner's re-entries, both those counted here and those left in the lock word.
+    fn take_reentries(&self, object: Object) -> u64 {
+        let mut count = self.reentries.take();
+        if let Some(word) = lock_word(object).filter(|word| word.load(Relaxed) & REENTRIES != 0) {
+            count += u64::from(word.load(Relaxed) & REENTRIES);
+            set_reentries(word, 0);
+        }
+        count
     }
 
     /// A safepoint.

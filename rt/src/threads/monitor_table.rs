@@ -6,7 +6,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, VecDeque};
 use std::hash::{BuildHasherDefault, Hasher};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicIsize, AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 use super::Thread;
@@ -56,8 +56,18 @@ pub fn get(index: u32) -> &'static Monitor {
     &monitors[(index - (1 << chunk)) as usize]
 }
 
+/// Programs that lock many objects but seldom collect must not fill memory with monitors, or run out of indices.
+const LEAST_CROWD: usize = 1 << 14;
+/// How many more monitors may be handed out before idle ones should be taken back.
+static ALLOWANCE: AtomicIsize = AtomicIsize::new(LEAST_CROWD as isize);
+
+pub fn is_crowded() -> bool {
+    ALLOWANCE.load(Relaxed) < 0
+}
+
 impl Table {
     fn unused_index(&mut self) -> u32 {
+        ALLOWANCE.store(ALLOWANCE.load(Relaxed) - 1, Relaxed);
         self.free.pop().unwrap_or(self.in_use.len() as u32 + 1)
     }
 }
@@ -72,7 +82,6 @@ pub fn claim(object: Object, attach: impl FnOnce(u32, &Monitor) -> bool) {
     } else {
         monitor.state.store(0, Relaxed);
         monitor.owner.store(0, Relaxed);
-        monitor.reentries.set(0);
         table.free.push(index);
     }
 }
@@ -97,6 +106,7 @@ pub fn deflate_idle() {
         }
         free.push(index);
     }
+    ALLOWANCE.store(in_use.len().max(LEAST_CROWD) as isize, Relaxed);
 }
 
 pub fn visit_roots(visit: &mut dyn FnMut(&mut Object)) {

@@ -48,6 +48,10 @@ impl Lowering<'_> {
         let word = self.ins().iadd(object, offset);
         let (unlocked, owned) = (self.int(lock::UNLOCKED), self.load_from_thread(I32, thread::LOCK_ID));
         let (expected, new) = if enter { (unlocked, owned) } else { (owned, unlocked) };
+        // A re-entry is told by a load, which is far cheaper than a swap that fails.
+        let seen = self.ins().atomic_load(I32, MemFlagsData::trusted(), word);
+        let differs = self.ins().icmp(IntCC::NotEqual, seen, expected);
+        self.leave_if(differs, slow);
         let found = self.ins().atomic_cas(MemFlagsData::trusted(), word, expected, new);
         let failed = self.ins().icmp(IntCC::NotEqual, found, expected);
         self.leave_if(failed, slow);

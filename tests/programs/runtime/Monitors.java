@@ -49,6 +49,12 @@ public class Monitors {
         }
     }
 
+    static void increment(Object lock) {
+        synchronized (lock) {
+            counter++;
+        }
+    }
+
     static boolean nest(Object lock, int depth) throws InterruptedException {
         synchronized (lock) {
             if (depth == 0) {
@@ -65,7 +71,7 @@ public class Monitors {
             Task count = () -> {
                 for (int i = 0; i < 20_000; i++) {
                     synchronized (lock) {
-                        counter++;
+                        increment(lock);
                         if (i % 50 == 0) {
                             sink = new byte[4000];
                         }
@@ -77,6 +83,17 @@ public class Monitors {
             attempt(lock::notify);
             attempt(lock::wait);
         }
+
+        // More objects without a lock word than may have monitors at once, one of them held throughout.
+        int[][] rows = new int[40_000][0];
+        synchronized (rows) {
+            for (int[] row : rows) {
+                synchronized (row) {
+                    counter += Thread.holdsLock(row) && Thread.holdsLock(rows) ? 1 : 0;
+                }
+            }
+        }
+        System.out.println(counter);
 
         Channel channel = new Channel();
         Task produce = () -> {
