@@ -73,6 +73,7 @@ pub fn analyze<'p>(
         progress: &|done| progress.methods(done, None),
     };
     let (world, reasons) = analysis::analyze(program, &mut snapshot, &request)?;
+    snapshot.thaw(|field| world.open_fields.contains(field));
     Ok((snapshot, world, reasons))
 }
 

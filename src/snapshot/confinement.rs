@@ -1,6 +1,6 @@
 //! Proofs about private fields, from the bytecode of the nest that can name them.
 //!
-//! They ignore reflection: a program that opens a private field to rewrite a table is not covered.
+//! They ignore reflection: what the optimiser is told is corrected later, by `Snapshot::thaw`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -38,6 +38,8 @@ pub struct Machine<'p> {
     pub refusals: IndexMap<ClassId, Refusal, FxBuildHasher>,
     pub rewritten: IndexSet<ObjectId, FxBuildHasher>,
     pub opened_fields: Vec<FieldId>,
+    /// Each array that was frozen because of how a field is used, with that field.
+    pub frozen_arrays: Vec<(ObjectId, FieldId)>,
     pub sharing: SecondaryMap<FieldId, Option<Sharing>>,
     pub confinement: Confinement,
     pub homes: Homes,
@@ -63,6 +65,7 @@ impl<'p> Machine<'p> {
             refusals: IndexMap::default(),
             rewritten: IndexSet::default(),
             opened_fields: Vec::new(),
+            frozen_arrays: Vec::new(),
             sharing: SecondaryMap::new(),
             confinement: Confinement::default(),
             homes: Homes::default(),

@@ -124,6 +124,13 @@ impl<'p> Snapshot<'p> {
         &self.machine.opened_fields
     }
 
+    /// Takes back [`Heap::is_immutable`] for the arrays behind fields that reflection or `Unsafe` may reach.
+    pub fn thaw(&mut self, is_open: impl Fn(FieldId) -> bool) {
+        for &(array, _) in self.machine.frozen_arrays.iter().filter(|(_, field)| is_open(*field)) {
+            self.machine.heap.objects[array].marks -= heap::Marks::FROZEN;
+        }
+    }
+
     /// The older objects, mirrors among them, in which a commit has stored a reference since the last call.
     pub fn take_rewritten(&mut self) -> Vec<ObjectId> {
         std::mem::take(&mut self.machine.rewritten).into_iter().collect()

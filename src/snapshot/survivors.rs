@@ -154,7 +154,7 @@ impl<'p> Machine<'p> {
             if part_class.is_array() {
                 let dimensions = field.descriptor.bytes().take_while(|&byte| byte == b'[').count();
                 let levels = self.confinement.levels_only_read(self.program, field, dimensions);
-                self.freeze_array(part, levels, counts);
+                self.freeze_array(part, field, levels, counts);
             } else if PLAIN_COLLECTIONS.contains(&part_class.name)
                 && self.confinement.levels_only_read(self.program, field, 1) > 0
             {
@@ -163,11 +163,12 @@ impl<'p> Machine<'p> {
         }
     }
 
-    fn freeze_array(&mut self, array: ObjectId, levels: usize, counts: &Counts) {
+    fn freeze_array(&mut self, array: ObjectId, field: &Field, levels: usize, counts: &Counts) {
         if levels > 0 && counts.get(&array) == Some(&1) {
             self.heap.objects[array].marks |= Marks::FROZEN;
+            self.frozen_arrays.push((array, field.id));
             if levels > 1 {
-                self.edges(array).into_iter().for_each(|(_, row)| self.freeze_array(row, levels - 1, counts));
+                self.edges(array).into_iter().for_each(|(_, row)| self.freeze_array(row, field, levels - 1, counts));
             }
         }
     }

@@ -30,6 +30,7 @@ const FIELDS: &[(&[&str], Sharing, &str)] = &[
             "jdk/internal/lang/stable/*",
             "java/util/ImmutableCollections$Stable*",
             "java/lang/Class.classValueMap",
+            "java/lang/module/ModuleDescriptor$Builder.*",
         ],
         Mutable,
         "The program changes these, so the broader rows must not cover them.",
@@ -79,6 +80,7 @@ const FIELDS: &[(&[&str], Sharing, &str)] = &[
     (&["java/lang/ref/Reference.referent"], Sharing::Final, "As if no collection had cleared it yet."),
     (&["java/lang/ThreadLocal.nextHashCode", "java/lang/ClassValue.nextHashCode"], Cache, "Any order hashes as well."),
     (&["jdk/internal/util/ClassFileDumper.DUMPER_MAP"], Cache, "Dumpers are interned."),
+    (&["java/util/logging/Level$KnownLevel.*"], Cache, "The standard levels register; others need their class loader."),
     (&["sun/util/calendar/CalendarSystem.*"], Cache, "Calendars are interned."),
     (
         &["jdk/internal/ref/CleanerImpl.cleanerImplAccess", "sun/security/provider/certpath/CertPathHelper.*"],
@@ -115,7 +117,8 @@ const FIELDS: &[(&[&str], Sharing, &str)] = &[
             "java/util/EnumSet.universe",
             "java/util/EnumMap.keyUniverse",
             "java/nio/charset/Charset.aliases",
-            "java/time/format/DateTimeFormatter*",
+            "java/time/format/DateTimeFormatter.*",
+            "java/time/format/DateTimeFormatterBuilder$*",
             "java/lang/module/*",
             "jdk/internal/math/FDBigInteger.*",
         ],
@@ -161,6 +164,7 @@ const TUNING_PROPERTIES: &[(&[&str], &str)] = &[
             "java.util.secureRandomSeed",
             "jdk.disableSerialConstructorChecks",
             "jdk.trackAllThreads",
+            UNSAFE_ACCESS,
             "java.lang.ScopedValue.cacheSize",
             "jdk.nio.maxCachedBufferSize",
             "resource.bundle.debug",
@@ -171,6 +175,11 @@ const TUNING_PROPERTIES: &[(&[&str], &str)] = &[
         "Old switches in classes that nearly every program needs at once.",
     ),
 ];
+
+const UNSAFE_ACCESS: &str = "sun.misc.unsafe.memory.access";
+
+/// Classes whose initialisers count the processors only to decide how long a waiting thread spins.
+pub const SPINNERS: [&str; 2] = ["java/util/concurrent/Phaser", "java/util/concurrent/LinkedTransferQueue$DualNode"];
 
 pub fn sharing(program: &Program, field: &Field) -> Sharing {
     let holder = program.class(field.holder);
@@ -204,6 +213,12 @@ fn is_hidden_table(field: &Field) -> bool {
 pub fn is_container(class: &Class) -> bool {
     let packages = ["java/util", "java/util/concurrent", "java/util/concurrent/atomic", "java/util/concurrent/locks"];
     packages.contains(&class.package()) || ["java/lang/ref", "jdk/internal/util", "sun/util"].contains(&class.package())
+}
+
+/// Where the default differs from the JDK's. Its warning on the first use of `sun.misc.Unsafe` would defer every class
+/// that takes a field's offset, and so keep those offsets from being constants.
+pub fn tuning_default(key: &str) -> Option<&'static str> {
+    (key == UNSAFE_ACCESS).then_some("allow")
 }
 
 pub fn is_tuning_property(key: &str) -> bool {

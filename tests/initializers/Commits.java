@@ -5,7 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.*;
 import java.util.concurrent.*;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.*;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Pattern;
@@ -23,7 +23,7 @@ class Commits {
 
         static {
             for (WithBodies each : values()) {
-                BY_NAME.put(each.name(), each);
+                BY_NAME.put(each.name().toLowerCase(Locale.ROOT), each);
             }
         }
 
@@ -86,6 +86,21 @@ class Commits {
         static final String RESULT = BigInteger.TEN.pow(30) + " " + new BigDecimal("1.50").add(BigDecimal.ONE) + " " + PAUSE
                 + " " + "é€".getBytes(StandardCharsets.UTF_8).length;
         static final String EXPECTED = "1000000000000000000000000000000 2.50 PT1.5S 5";
+    }
+
+    static class Synchronizers {
+        static final Object[] ALL = {new SynchronousQueue<>(), new Phaser(), new LongAdder(), new CompletableFuture<>()};
+        static final String RESULT = java.util.logging.Level.FINE.getName(), EXPECTED = "FINE";
+    }
+
+    /** The class that it needs after writing to a cache is run first. */
+    static class StepsBack {
+        static final ThreadLocal<String> LOCAL = new ThreadLocal<>();
+        static final String RESULT = StepsBackFor.RESULT, EXPECTED = "first";
+    }
+
+    static class StepsBackFor {
+        static final String RESULT = "first".trim(), EXPECTED = "first";
     }
 
     static class Seeded {

@@ -26,7 +26,7 @@ class Defers {
     }
 
     static class Processors {
-        static final String WHY = "availableProcessors";
+        static final String WHY = "number of processors";
         static final int COUNT = Runtime.getRuntime().availableProcessors();
     }
 
@@ -135,6 +135,17 @@ class Defers {
     static class Egg {
         static final String WHY = "cycle";
         static final int AGE = Chicken.AGE + 1;
+    }
+
+    /** Each writes to a cache before it needs the other, and so has to step back for it. */
+    static class Ping {
+        static final String WHY = "cycle";
+        static final Object[] PARTS = {new ThreadLocal<>(), Pong.PARTS};
+    }
+
+    static class Pong {
+        static final String WHY = "cycle";
+        static final Object[] PARTS = {new ThreadLocal<>(), Ping.PARTS};
     }
 
     static class Throws {

@@ -5,6 +5,7 @@ use crate::model::{Constant, Flags, Helper, Literal};
 use crate::snapshot::heap::{Form, Marks};
 use crate::snapshot::interpreter::{Outcome, Vm, raise};
 use crate::snapshot::machine::Machine;
+use crate::snapshot::vetted::SPINNERS;
 
 pub const NATIVES: Area = &[
     ("javaot/boot/BuildTime.isNow", |_, _| boolean(true)),
@@ -34,6 +35,7 @@ pub const NATIVES: Area = &[
     }),
     ("java/lang/Thread.currentThread", current_thread),
     ("java/lang/Thread.currentCarrierThread", current_thread),
+    ("java/lang/Runtime.availableProcessors", processors),
     ("java/lang/Thread.<init>", needs_process),
     ("java/lang/Thread.ensureMaterializedForStackWalk", zero),
     ("java/lang/Throwable.fillInStackTrace", fill_in_stack_trace),
@@ -113,6 +115,14 @@ fn current_thread(machine: &mut Machine, _: Arguments) -> Outcome<Constant> {
     match caller {
         Some("java/util/concurrent/locks") => Ok(machine.placeholder("java/lang/Thread")),
         _ => Err(machine.refuse("asks for the current thread")),
+    }
+}
+
+fn processors(machine: &mut Machine, _: Arguments) -> Outcome<Constant> {
+    let caller = machine.callers().next().filter(|caller| caller.name == "<clinit>");
+    match caller.is_some_and(|caller| SPINNERS.contains(&machine.program.class(caller.holder).name)) {
+        true => Ok(Constant::Int(2)),
+        false => Err(machine.refuse("asks for the number of processors")),
     }
 }
 

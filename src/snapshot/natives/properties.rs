@@ -4,7 +4,7 @@ use super::{Area, Arguments};
 use crate::model::Constant;
 use crate::snapshot::interpreter::Outcome;
 use crate::snapshot::machine::Machine;
-use crate::snapshot::vetted::is_tuning_property;
+use crate::snapshot::vetted::{is_tuning_property, tuning_default};
 
 /// Classes that only pass a question on.
 const MESSENGERS: [&str; 4] = ["java/lang/System", "java/lang/Boolean", "java/lang/Integer", "java/lang/Long"];
@@ -36,5 +36,6 @@ fn property(machine: &mut Machine, arguments: Arguments) -> Outcome<Constant> {
         return Err(machine.refuse(format!("reads the system property `{key}`")));
     }
     let value = machine.options.properties.iter().rfind(|(name, _)| *name == key).map(|(_, value)| value.clone());
+    let value = value.or(tuning_default(&key).map(str::to_owned));
     Ok(value.map_or(arguments.0.get(1).copied().unwrap_or(Constant::Null), |value| machine.string(&value)))
 }

@@ -40,7 +40,18 @@ public class InitializationOrder {
         static final Integer BOX = 100;
     }
 
-    public static void main(String[] args) {
+    static class Private {
+        private static final int[] TABLE = {1, 2};
+
+        static int first() {
+            return TABLE[0];
+        }
+    }
+
+    public static void main(String[] args) throws ReflectiveOperationException {
+        ((int[]) Private.class.getDeclaredField("TABLE").get(null))[0] = 5;
+        System.out.println(Private.first());
+
         State.count = 2;
         State.TABLE[0] = 7;
         System.out.println(Copies.COUNT + " " + Copies.FIRST + " " + State.REGISTRY);

@@ -42,6 +42,16 @@ final class ProcessorCountPatches {
         static final ForkJoinPool POOL = (ForkJoinPool) (Object) new OfForkJoinPool((byte) 0);
     }
 
+    @Patches("java.util.concurrent.CompletableFuture")
+    static final class OfCompletableFuture {
+        @Shadow @SetAtRunTime(why = OF_THE_PROCESS) private static ForkJoinPool ASYNC_POOL;
+
+        @Getter(value = "ASYNC_POOL", why = OF_THE_PROCESS)
+        private static ForkJoinPool defaultPool() {
+            return ForkJoinPool.asyncCommonPool();
+        }
+    }
+
     @Patches("java.math.BigInteger$RecursiveOp")
     static final class OfParallelMultiplication {
         @Shadow
