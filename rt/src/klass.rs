@@ -92,7 +92,9 @@ impl Klass {
                 return self.implements(other);
             }
             let Some(other_component) = other.component() else {
-                return other.superclass == 0 || (other.address()..other.subclasses_end).contains(&self.address());
+                let is_in_range = (other.address()..other.subclasses_end).contains(&self.address());
+                // A class that was made at run time lies outside its superclass's range.
+                return other.superclass == 0 || is_in_range || self.superclass == other.address();
             };
             let Some(component) = self.component() else { return false };
             (self, other) = (component, other_component);

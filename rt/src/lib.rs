@@ -6,12 +6,12 @@
 //! another thread may want in Java state is held across one.
 
 pub mod arch;
-pub mod array_klasses;
 pub mod crash;
 pub mod gc;
 pub mod image;
 pub mod klass;
 pub mod machine;
+pub mod made_klasses;
 pub mod mapping;
 pub mod natives;
 pub mod object;

@@ -6,10 +6,13 @@
 mod entry;
 mod feature;
 mod folding;
+mod handles;
 mod library;
+mod proxies;
 mod reach;
 mod reflection;
 mod scan;
+mod serialization;
 mod why;
 mod world;
 
@@ -41,8 +44,13 @@ pub fn analyze<'a, 'p>(
 ) -> Result<(World, Reasons)> {
     entry::define_main(program, request.main_class)?;
     let mut analysis = Analysis::new(program, snapshot, request);
-    let mut features: Vec<Box<dyn Feature>> =
-        vec![Box::<library::Library>::default(), Box::new(reflection::Reflection::new(program))];
+    let mut features: Vec<Box<dyn Feature>> = vec![
+        Box::<library::Library>::default(),
+        Box::<handles::Handles>::default(),
+        Box::<proxies::Proxies>::default(),
+        Box::<serialization::Serialization>::default(),
+        Box::new(reflection::Reflection::new(program)),
+    ];
 
     let runtime = Cause::Root("the runtime");
     for &helper in Helper::ALL {

@@ -280,7 +280,12 @@ impl<'a, 'p> Analysis<'a, 'p> {
         }
         while let Some(&field) = self.snapshot.opened_fields().get(self.opened_by_snapshot) {
             self.opened_by_snapshot += 1;
-            self.open_field(field, Cause::Root("a field offset taken at build time"));
+            let (cause, declared) = (Cause::Root("a field offset taken at build time"), self.program.field(field));
+            self.open_field(field, cause);
+            // A handle initialises the class when it is first used.
+            if declared.is_static() {
+                self.initialize(declared.holder, cause);
+            }
         }
     }
 

@@ -127,6 +127,7 @@ impl Image<'_> {
             (flags::INTERFACE, class.is_interface()),
             (flags::PRIMITIVE, class.is_primitive()),
             (flags::HIDDEN, class.flags.contains(Flags::HIDDEN)),
+            (flags::INSTANTIATED, self.inputs.world.instantiated.contains(&class.id)),
             (flags::CLONEABLE, program.is_subtype(class.id, program.known.cloneable)),
             (flags::SOFT_REFERENCE, is_reference && extends("java/lang/ref/SoftReference")),
             (flags::WEAK_REFERENCE, is_reference && extends("java/lang/ref/WeakReference")),
@@ -145,7 +146,7 @@ impl Image<'_> {
 
     fn interface_bits(&mut self, class: &Class) -> Result<u32> {
         let Inputs { program, layout, .. } = self.inputs;
-        let mut bits = vec![0u8; layout.klasses.interface_count as usize / 8 + 1];
+        let mut bits = vec![0u8; layout.klasses.interface_bits_size() as usize];
         for &interface in class.all_interfaces.iter().chain(class.is_interface().then_some(&class.id)) {
             let number = layout.klasses.get(program, interface)?.interface_number;
             bits[number as usize / 8] |= 1 << (number % 8);

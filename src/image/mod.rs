@@ -87,6 +87,7 @@ impl Image<'_> {
             null_pointer_entry: entry(Helper::NullPointer)?,
             object_array_klass: layout.klasses.get(program, object_array)?.address,
             object_vtable_length: (layout.selectors.vtable_end(program, program.known.object) - VTABLE_OFFSET) / 4,
+            interface_bits_size: layout.klasses.interface_bits_size(),
             mirror_klass_offset: offset("java/lang/Class", "klass"),
             referent_offset: offset("java/lang/ref/Reference", "referent"),
             reference_queue_offset: offset("java/lang/ref/Reference", "queue"),

@@ -70,6 +70,10 @@ impl Klasses {
         Ok(klasses)
     }
 
+    pub fn interface_bits_size(&self) -> u32 {
+        self.interface_count / 8 + 1
+    }
+
     pub fn get(&self, program: &Program, class: ClassId) -> anyhow::Result<KlassPlace> {
         let missing = || format!("the analysis left out the class {}", program.class(class).name);
         self.places.get(&class).copied().with_context(missing)

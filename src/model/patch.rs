@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use rustc_hash::FxHashMap;
 
 use super::classfile::{Aliases, Annotation, ClassFile, Loadable, Member, RawCode};
-use super::{Flags, InitialValue, leak};
+use super::{Constant, Flags, InitialValue, leak};
 use crate::classpath::ClassPath;
 
 /// A field before it has an id and an offset.
@@ -139,6 +139,10 @@ impl Members {
                 let of_the_declaration = Flags::from_bits_retain(u16::MAX.into()).difference(of_the_body);
                 target.flags = target.flags.difference(of_the_body) | draft.flags.difference(of_the_declaration);
                 target.code = draft.code;
+                // The displaced initialiser would have turned the class's assertions off.
+                if let ("<clinit>", Ok(flag)) = (target.name, self.field("$assertionsDisabled")) {
+                    flag.initial_value = Some(InitialValue::Primitive(Constant::Int(1)));
+                }
                 continue;
             }
             if directive(&annotations, "Shadow").is_some() || method.name == "<init>" {

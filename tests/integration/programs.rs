@@ -27,6 +27,7 @@ macro_rules! groups {
 groups! {
     dynamic => group("dynamic");
     reflection => group("reflection");
+    handles => group("handles");
     classfiles => group("classfiles");
     lowering => group("lowering");
     lowering_under_stress => group("lowering").run_with("-XX:GCStressInterval=97");

@@ -36,6 +36,8 @@ pub struct ImageHeader {
     pub object_array_klass: u32,
     /// The number of entries in the vtable of `Object`.
     pub object_vtable_length: u32,
+    /// The size in bytes of every Klass's `interface_bits`.
+    pub interface_bits_size: u32,
 
     /// The offset of the field `klass` in `java.lang.Class`.
     pub mirror_klass_offset: u32,
@@ -64,6 +66,8 @@ pub mod table {
     pub const CLASSES: usize = 1;
     /// Resources and the data of the JDK: see [`crate::files`].
     pub const FILES: usize = 3;
+    /// The thunks of proxies, for the shim's `ProxyTable`.
+    pub const PROXIES: usize = 2;
 }
 
 /// Builds the table of interned strings from each one's `hashCode()` and compressed reference.

@@ -30,6 +30,7 @@ pub struct Klass {
     pub lock_offset: u32,
     /// Classes lie in depth-first order. An object is an instance of the class `K`, other than `Object`, exactly if
     /// `K <= header < K.subclasses_end`; the header's low bits do not matter. Unused in other Klasses.
+    /// The subclasses of `Proxy` that are made at run time lie elsewhere, and are known by their `superclass`.
     pub subclasses_end: u32,
     /// The address of a bitset, in which bit `n % 8` of byte `n / 8` tells whether this type is a subtype of the
     /// interface numbered `n`. It is never 0 and is readable for every number in use. An interface has its own bit.
@@ -79,6 +80,8 @@ pub mod flags {
     pub const WEAK_REFERENCE: u32 = 1 << 7;
     /// `PhantomReference` or a subclass.
     pub const PHANTOM_REFERENCE: u32 = 1 << 8;
+    /// The analysis allows for instances of exactly this class.
+    pub const INSTANTIATED: u32 = 1 << 9;
 }
 
 /// Packs the offsets of reference fields into a [`Klass::reference_map`], if they are all small enough.

@@ -30,7 +30,7 @@ use crate::klass::Klass;
 use crate::object::Object;
 use crate::options::OPTIONS;
 use crate::threads::{self, StoppedWorld, Thread, monitor};
-use crate::{array_klasses, crash, image, lock};
+use crate::{crash, image, lock, made_klasses};
 use heap::{Collection, Heap};
 
 const SMALLEST_BUFFER: usize = 2 << 10;
@@ -192,7 +192,7 @@ fn collect(thread: &Thread, cause: &str, needed: impl FnOnce(&Heap) -> Option<Co
 fn visit_roots(world: &StoppedWorld, visit: &mut dyn FnMut(&mut Object)) {
     world.threads().iter().for_each(|thread| thread.visit_roots(visit));
     monitor::visit_roots(visit);
-    array_klasses::visit_roots(visit);
+    made_klasses::visit_roots(visit);
 }
 
 /// The heap's sizes in bytes, as `Runtime` reports them.

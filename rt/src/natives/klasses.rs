@@ -56,6 +56,17 @@ natives! {
     }
 
     leaf "javaot/runtime/Klasses.makeArray(I)I" fn make_array(component: Klass) -> Option<Klass> {
-        crate::array_klasses::make(component)
+        crate::made_klasses::make_array(component)
+    }
+
+    leaf "javaot/runtime/Klasses.makeSubclass(I[I[IZ)I"
+    fn make_subclass(parent: Klass, interfaces: Object, entries: Object, is_hidden: i32) -> Option<Klass> {
+        // SAFETY: the shim passes an array of Klasses, and one of words.
+        let (interfaces, entries) = unsafe { (interfaces.elements::<Klass>(), entries.elements::<u32>()) };
+        crate::made_klasses::make_subclass(parent, interfaces, entries.as_chunks().0, is_hidden != 0)
+    }
+
+    pure "javaot/runtime/Klasses.hasInstances(I)Z" fn has_instances(klass: Klass) -> i32 {
+        klass.is(flags::INSTANTIATED).into()
     }
 }

@@ -51,6 +51,7 @@ const LOOK_UPS: &[(&str, &[&str], LookUp)] = &[
         LookUp::Members(Members::Constructors, Some(0))),
     (LOOKUP, &["findConstructor"], LookUp::Members(Members::Constructors, Some(1))),
     ("jdk/internal/misc/Unsafe", &["allocateInstance"], LookUp::Members(Members::Constructors, Some(1))),
+    ("sun/reflect/ReflectionFactory", &["newConstructorForSerialization"], LookUp::Members(Members::Constructors, Some(1))),
     ("sun/misc/Unsafe", &["allocateInstance"], LookUp::Members(Members::Constructors, Some(1))),
 
     (CLASS, &["getField", "getDeclaredField", "getFields", "getDeclaredFields"], LookUp::Members(Members::Fields, Some(0))),
@@ -168,6 +169,7 @@ pub(in crate::analysis) fn keep(analysis: &mut Analysis, pattern: &str) -> Resul
     }
     for class in classes {
         analysis.initialize(class, rule.cause);
+        analysis.reflection.named.insert(class);
         rule.apply_to_hierarchy(analysis, class);
     }
     Ok(())
@@ -190,7 +192,7 @@ impl Reflection {
                 Some(name) => {
                     if let Ok(class) = program.load(&name.replace('.', "/")) {
                         if !caller.is_platform() {
-                            self.name(program, class);
+                            self.name(program, &mut analysis.reflection, class);
                         }
                         analysis.initialize(class, cause);
                     }

@@ -26,6 +26,10 @@ pub(super) struct Requests {
     described: Map<ClassId, Cause>,
     /// Methods that reflection may call, once anything calls through it.
     callable: Map<MethodId, Cause>,
+    /// The application's classes, and the platform's that it names. Computed look-ups reach their public members.
+    named: EntitySet<ClassId>,
+    /// Whether a class is found by a name that may be that of any class of the JDK.
+    reports_left_out: bool,
 }
 
 impl Analysis<'_, '_> {
@@ -65,7 +69,18 @@ impl Analysis<'_, '_> {
         }
     }
 
-    fn reaches(&self, class: &str, name: &str) -> bool {
+    /// Whether the class is the application's, or one that it names.
+    pub fn is_named(&self, class: ClassId) -> bool {
+        self.reflection.named.contains(class)
+    }
+
+    /// Makes a look-up of a class of the JDK that was left out say so.
+    pub fn report_left_out_classes(&mut self) {
+        self.reflection.reports_left_out = true;
+    }
+
+    /// Whether a method of this name is reachable.
+    pub fn reaches(&self, class: &str, name: &str) -> bool {
         let methods = self.program.loaded(class).into_iter().flat_map(|class| &self.program.class(class).methods);
         { methods }.any(|&method| self.program.method(method).name == name && self.is_reachable(method))
     }
@@ -86,8 +101,6 @@ pub(super) struct Reflection {
     /// The first place where the application computes a class's name.
     computed_name: Option<Cause>,
     has_opened_class_path: bool,
-    /// The platform's classes that the application names. Computed look-ups reach their public members.
-    named: EntitySet<ClassId>,
     /// The platform's classes that are kept only because another's members mention them.
     only_mentioned: EntitySet<ClassId>,
     encoded: Set<(ClassId, usize)>,
@@ -121,7 +134,7 @@ impl Feature for Reflection {
                 if let Constant::Object(object) = constant
                     && let Some(class) = analysis.snapshot.heap().mirrored_class(object)
                 {
-                    self.name(analysis.program, class);
+                    self.name(analysis.program, &mut analysis.reflection, class);
                 }
             }
         }
@@ -130,7 +143,7 @@ impl Feature for Reflection {
 
     fn on_class(&mut self, analysis: &mut Analysis, class: ClassId) -> Result<()> {
         if !analysis.program.class(class).is_platform() {
-            self.name(analysis.program, class);
+            self.name(analysis.program, &mut analysis.reflection, class);
         }
         Ok(())
     }
@@ -195,9 +208,9 @@ impl Reflection {
         Reflection::default()
     }
 
-    fn name(&mut self, program: &Program, class: ClassId) {
+    fn name(&mut self, program: &Program, requests: &mut Requests, class: ClassId) {
         for supertype in program.superclasses(class).chain(program.class(class).all_interfaces.iter().copied()) {
-            if self.named.insert(supertype) {
+            if requests.named.insert(supertype) {
                 self.rules_applied[supertype] = 0;
             }
         }
@@ -250,6 +263,7 @@ impl Reflection {
         let program = analysis.program;
         if let Some(cause) = self.computed_name.filter(|_| !self.has_opened_class_path) {
             (self.has_opened_class_path, analysis.is_cold) = (true, true);
+            analysis.report_left_out_classes();
             self.open_class_path(analysis, cause);
         }
         for index in 0..analysis.world.classes.len() {
@@ -258,7 +272,7 @@ impl Reflection {
             if is_in_use && !class.is_array() {
                 for rule in &self.rules[self.rules_applied[class.id]..] {
                     analysis.is_cold |= rule.is_open_ended();
-                    rule.apply_to_any(analysis, class, self.named.contains(class.id));
+                    rule.apply_to_any(analysis, class, analysis.is_named(class.id));
                 }
                 self.rules_applied[class.id] = self.rules.len();
             }
@@ -286,7 +300,7 @@ impl Reflection {
                     .rsplit_once('/')
                     .is_some_and(|(package, _)| program.classpath.module_of_package(package).is_some());
                 if let Some(named) = is_in_jdk.then(|| program.load(&name).ok()).flatten() {
-                    self.name(program, named);
+                    self.name(program, &mut analysis.reflection, named);
                     analysis.initialize(named, cause);
                 }
             }

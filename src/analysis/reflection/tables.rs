@@ -98,7 +98,7 @@ impl Reflection {
         // A count, then pairs of a hash and a Klass, by hash. The Klass is 0 for a class that exists and was left out.
         let findable = classes.filter(|class| class.shape == Shape::Instance && !class.flags.contains(Flags::HIDDEN));
         let mut rows: Vec<_> = findable.map(|class| (name_hash(class.name), Some(class.id))).collect();
-        if self.computed_name.is_some() {
+        if analysis.reflection.reports_left_out {
             let in_jdk = program.classpath.modules().flat_map(|(module, _)| program.classpath.jdk_classes(module));
             let is_kept = |name| program.loaded(name).is_some_and(|class| analysis.world.classes.contains(&class));
             rows.extend(in_jdk.filter(|name| !is_kept(name)).map(|name| (name_hash(name), None)));

@@ -148,7 +148,7 @@ impl Lowering<'_> {
         }
         let class = program.class(target);
         // A range test can ignore the header's low bits.
-        let needs_klass = class.is_array() || class.is_interface();
+        let needs_klass = class.is_array() || self.reads_klass(target);
         let mut klass = if needs_klass { self.klass_of(object) } else { self.header_of(object) };
 
         // Arrays are covariant, so both sides shed dimensions. What is no array has 0 for a component.
@@ -156,7 +156,7 @@ impl Lowering<'_> {
         let differs = loop {
             let class = program.class(target);
             let component = class.component().filter(|&component| !program.class(component).is_primitive());
-            if may_be_zero && (component.is_some() || class.is_interface()) {
+            if may_be_zero && (component.is_some() || self.reads_klass(target)) {
                 self.leave_if_zero(klass, no);
             }
             match component {
@@ -185,7 +185,18 @@ impl Lowering<'_> {
         }
         let distance = self.ins().iadd_imm_s(klass, -i64::from(place.address));
         let length = i64::from(place.subclasses_end - place.address);
-        Ok(self.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, distance, length))
+        let is_outside = self.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, distance, length);
+        if !self.reads_klass(target) {
+            return Ok(is_outside);
+        }
+        let superclass = self.load_from_image(klass, offset_of!(Klass, superclass));
+        let is_no_child = self.ins().icmp_imm_u(IntCC::NotEqual, superclass, i64::from(place.address));
+        Ok(self.ins().band(is_outside, is_no_child))
+    }
+
+    /// Whether no range of addresses holds all the subtypes: of an interface, or of a class that the runtime extends.
+    fn reads_klass(&self, target: ClassId) -> bool {
+        self.inputs.program.class(target).is_interface() || self.inputs.world.open_classes.contains(target)
     }
 
     fn lacks_bits(&mut self, value: Value, bits: u32) -> Value {

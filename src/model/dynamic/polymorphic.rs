@@ -4,7 +4,7 @@
 //! erased descriptor. Each class of handle answers it with an adapter to its own static method. So a constant handle
 //! devirtualises and inlines to one `Unsafe` operation, and any other costs a virtual call.
 //!
-//! A call of a `MethodHandle` boxes its arguments and goes to the shim.
+//! A call of a `MethodHandle` boxes its arguments and goes to the shim, as does a call of a proxy.
 
 use super::convert::{convert, from_box, wrong_method_type};
 use super::{METHOD_HANDLE, METHOD_TYPE, OBJECT, STRING, parse_signature};
@@ -13,7 +13,7 @@ use crate::model::classfile::MemberRef;
 use crate::model::link::Linker;
 use crate::model::patch::MethodDraft;
 use crate::model::{Assembler, BasicType, ClassId, Dispatch, Flags, Instruction, Kind, LinkError, Method, MethodId};
-use crate::model::{Program, Signature, leak};
+use crate::model::{Constant, Program, Signature, leak};
 
 const VAR_HANDLE: &str = "java/lang/invoke/VarHandle";
 const HANDLE_CALLS: &str = "java/lang/invoke/HandleCalls";
@@ -40,6 +40,9 @@ impl Linker<'_> {
             result: erase(signature.result),
         };
         if program.class(declared.holder).name == VAR_HANDLE {
+            if !program.class(self.class()).is_platform() {
+                check_exact(name, descriptor, &erased, code);
+            }
             let descriptor = erased.to_string();
             let access = program.shared_methods.get_or(format!("{VAR_HANDLE}.{name}{descriptor}"), || {
                 let flags = Flags::PUBLIC | Flags::ABSTRACT | Flags::INJECTED | Flags::HIDDEN;
@@ -61,6 +64,19 @@ impl Linker<'_> {
             convert(erased.result, signature.result, code)?;
         }
         Ok(true)
+    }
+}
+
+/// Lets a variable handle, which lies under its arguments, reject a call of any type but its own. The JDK's do not.
+fn check_exact(mode: &str, descriptor: &str, erased: &Signature, code: &mut Assembler) {
+    let kinds = erased.parameters.iter().map(|ty| BasicType::of(ty).kind());
+    let locals: Vec<_> = kinds.map(|kind| (kind, code.local(kind))).collect();
+    for &(kind, local) in locals.iter().rev() {
+        code.emit(Instruction::Store(kind, local));
+    }
+    code.dup().string(mode).string(descriptor).call(VAR_HANDLE, "checkExact", &format!("({STRING}{STRING})V"));
+    for (kind, local) in locals {
+        code.emit(Instruction::Load(kind, local));
     }
 }
 
@@ -92,6 +108,22 @@ impl Program {
         code.call(HANDLE_CALLS, declared.name, &format!("({METHOD_HANDLE}{METHOD_TYPE}[{OBJECT}){OBJECT}"));
         code.unbox_value(method.result).emit(Instruction::Return(method.result.kind()));
         Ok(())
+    }
+
+    /// What a proxy does for the interface's method: it passes this row of its table and the arguments to the shim.
+    pub fn proxy_thunk(&self, declared: &Method, row: usize) -> MethodId {
+        let proxy = self.platform_class("java/lang/reflect/Proxy");
+        self.synthesize(proxy, declared.name, declared.descriptor, Flags::DONT_INLINE, |code, method| {
+            code.emit(Instruction::Load(Kind::Ref, 0)).int(row as i32);
+            match method.arguments.len() {
+                1 => _ = code.emit(Instruction::Const(Constant::Null)),
+                _ => box_arguments(method, 1, code)?,
+            }
+            code.call("java/lang/reflect/Proxy", "forward", &format!("(I[{OBJECT}){OBJECT}"));
+            from_box(method.signature().result, code)?;
+            code.emit(Instruction::Return(method.result.kind()));
+            Ok(())
+        })
     }
 
     pub(in crate::model) fn is_var_handle_access(&self, method: &Method) -> bool {

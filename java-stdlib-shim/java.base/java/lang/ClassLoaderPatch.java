@@ -72,7 +72,7 @@ public final class ClassLoaderPatch {
         throw cannotDefine(name);
     }
 
-    private static UnsupportedOperationException cannotDefine(String name) {
+    public static UnsupportedOperationException cannotDefine(String name) {
         return new UnsupportedOperationException("Cannot define " + (name == null ? "a class" : name)
                 + ": an executable built by javaot cannot define classes at run time");
     }

@@ -228,6 +228,9 @@ public final class ClassReflectionPatch {
     @Implement
     private Class<?>[] getNestMembers0() {
         Class<?> host = getNestHost0();
+        if (!hasData()) {
+            return new Class<?>[] {host};
+        }
         ClassData data = ClassData.relatives(host);
         data.names();
         return loadable(host, data.names());

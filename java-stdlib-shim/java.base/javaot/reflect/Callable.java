@@ -20,13 +20,17 @@ public final class Callable {
 
     private final Class<?> holder;
     private final int slot;
+    /** Whether it stands for an override in a class that was made at run time, which only dispatch finds. */
+    private final boolean isInherited;
 
     @Reset(why = "Addresses are not known at build time.")
     private int row;
 
     public Callable(Class<?> holder, int slot) {
-        this.holder = holder;
-        this.slot = slot;
+        MadeClass made = MadeClass.of(holder);
+        this.holder = made == null ? holder : made.inheritedFrom(slot);
+        this.slot = made == null ? slot : made.inheritedSlot(slot);
+        isInherited = made != null;
     }
 
     /**
@@ -41,7 +45,7 @@ public final class Callable {
         }
         int code = ClassTable.word(linked + CODE);
         int entry = ClassTable.word(linked + DISPATCH_OFFSET);
-        if (dispatch && entry != -1) {
+        if ((dispatch || isInherited) && entry != -1) {
             int klass = Intrinsics.klassOf(receiver);
             code = ClassTable.word((holder.isInterface() ? Klasses.interfaceRow(klass) : klass) + entry);
         }

@@ -51,9 +51,9 @@ public final class ClassData {
         return new ClassData(type, 6);
     }
 
-    /** Arrays and primitive types have no data. */
+    /** Arrays, primitive types and classes made at run time have no data. */
     public static boolean exists(Class<?> type) {
-        return !type.isArray() && !type.isPrimitive();
+        return !type.isArray() && !type.isPrimitive() && MadeClass.of(type) == null;
     }
 
     /** The address at which a section starts, which is where the one before it ends. */

@@ -34,9 +34,21 @@ public final class MethodData {
         parameters = (present & 16) == 0 ? null : data.bytes();
     }
 
+    /** A method of a {@link MadeClass}, which has no attributes but its exceptions. */
+    public MethodData(Class<?> holder, int slot, int modifiers, String name, String descriptor, String[] exceptions) {
+        this.holder = holder;
+        this.slot = slot;
+        this.modifiers = modifiers;
+        this.name = name;
+        this.descriptor = descriptor;
+        this.exceptions = exceptions;
+        signature = null;
+        annotations = parameterAnnotations = annotationDefault = typeAnnotations = parameters = null;
+    }
+
     public static MethodData[] all(Class<?> holder) {
         if (!ClassData.exists(holder)) {
-            return new MethodData[0];
+            return MadeClass.of(holder) == null ? new MethodData[0] : MadeClass.of(holder).methods();
         }
         ClassData data = ClassData.methods(holder);
         MethodData[] methods = new MethodData[data.number()];

@@ -38,4 +38,10 @@ public final class Klasses {
 
     /** Makes an array Klass and its blank mirror, or returns 0 if there is no room. */
     public static native int makeArray(int componentKlass);
+
+    /** The same for a subclass that adds interfaces. The entries of their methods are pairs of an offset and code. */
+    public static native int makeSubclass(int parent, int[] interfaces, int[] entries, boolean isHidden);
+
+    /** Whether compiled code allows for instances of exactly this class. */
+    public static native boolean hasInstances(int klass);
 }

@@ -4,6 +4,7 @@ import java.lang.reflect.Modifier;
 import java.util.concurrent.TimeUnit;
 import javaot.patch.Implement;
 import javaot.patch.Patches;
+import javaot.reflect.LeftOutError;
 import javaot.runtime.ClassInitialization;
 import javaot.runtime.Intrinsics;
 import javaot.runtime.Klasses;
@@ -46,6 +47,8 @@ final class UnsafePatch {
             throw new InstantiationException(type.getName());
         } else if (type == Class.class) {
             throwException(new IllegalAccessException(type.getName()));
+        } else if (!Klasses.hasInstances(Klasses.of(type))) {
+            throw new LeftOutError("The code for instances of " + type.getName(), type.getName());
         }
         ensureClassInitialized0(type);
         return Intrinsics.newInstance(Klasses.of(type));
