@@ -92,7 +92,7 @@ impl Flow {
         self.common_dominator(dominator, block) == dominator
     }
 
-    fn common_dominator(&self, mut first: Block, mut second: Block) -> Block {
+    pub fn common_dominator(&self, mut first: Block, mut second: Block) -> Block {
         while first != second {
             let later = if self.places[first] > self.places[second] { &mut first } else { &mut second };
             *later = self.dominators[*later].unwrap_or(self.order[0]);

@@ -104,6 +104,24 @@ pub enum Callee {
     Address,
 }
 
+/// In bytes.
+pub const VECTOR_SIZE: u32 = 16;
+
+/// A vector has the kind of its lanes. It exists only within one block, and never across a safepoint.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum VectorOp {
+    /// `(array, index)`: the elements that start this many vectors after the index.
+    Load(BasicType, u8),
+    /// `(array, index, vector)`
+    Store(BasicType, u8),
+    /// `(value)` in every lane.
+    Splat(BasicType),
+    /// `(vector, vector)`, or `(vector, count)` for a shift.
+    Binary(BinaryOp),
+    /// `(vector)` of integers: the sum of its lanes.
+    Sum,
+}
+
 /// Operands are given in parentheses.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Op {
@@ -130,6 +148,7 @@ pub enum Op {
     },
     /// `(condition, if not zero, if zero)`
     Select,
+    Vector(VectorOp),
 
     /// `(object)`
     NullCheck,

@@ -152,6 +152,12 @@ impl Graph {
         self.blocks.push(BlockData::default())
     }
 
+    pub fn append(&mut self, block: Block, node: Node) -> Value {
+        let value = self.values.push(node);
+        self.blocks[block].operations.push(value);
+        value
+    }
+
     /// A value without operands that is in no block.
     pub fn add_value(&mut self, op: Op, kind: Kind) -> Value {
         self.values.push(Node { op, arguments: Values::new(), kind, frame: None })

@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 
-use super::{AtomicOp, Block, Callee, Edge, Flow, Graph, MathOp, MemoryOrder, Node, Op, Terminator, Value};
+use super::{AtomicOp, Block, Callee, Edge, Flow, Graph, MathOp, MemoryOrder, Node, Op, Terminator, Value, VectorOp};
 use crate::model::Kind::{self, Int, Long, Ref, Void};
 use crate::model::Program;
 
@@ -85,7 +85,9 @@ impl Verifier<'_> {
         let kind = node.kind;
         Some(match node.op {
             Op::Parameter | Op::Caught | Op::Const(_) => return None,
-            Op::Binary(op) => (vec![kind, if op.is_shift() { Int } else { kind }], kind),
+            Op::Binary(op) | Op::Vector(VectorOp::Binary(op)) => {
+                (vec![kind, if op.is_shift() { Int } else { kind }], kind)
+            }
             Op::Convert(to) => (vec![first], to.kind()),
             Op::Reinterpret => (vec![first], kind),
             Op::Math(MathOp::Min | MathOp::Max | MathOp::MultiplyHigh | MathOp::UnsignedMultiplyHigh) => {
@@ -93,7 +95,7 @@ impl Verifier<'_> {
             }
             Op::Math(MathOp::BitCount | MathOp::LeadingZeros | MathOp::TrailingZeros) => (vec![first], Int),
             Op::Math(MathOp::RotateLeft) => (vec![kind, Int], kind),
-            Op::Negate | Op::Math(_) => (vec![kind], kind),
+            Op::Negate | Op::Math(_) | Op::Vector(VectorOp::Splat(_) | VectorOp::Sum) => (vec![kind], kind),
             Op::Compare(_) | Op::CompareThreeWay { .. } => (vec![first, first], Int),
             Op::Select => (vec![Int, kind, kind], kind),
             Op::NullCheck | Op::CastCheck(_) | Op::ImplementsCheck(_) | Op::KeepAlive => (vec![Ref], Void),
@@ -112,8 +114,8 @@ impl Verifier<'_> {
             Op::StoreField(_) => (vec![Ref, field], Void),
             Op::LoadStatic(_) => (vec![], field),
             Op::StoreStatic(_) => (vec![field], Void),
-            Op::LoadElement(ty) => (vec![Ref, Int], ty.kind()),
-            Op::StoreElement(ty) => (vec![Ref, Int, ty.kind()], Void),
+            Op::LoadElement(ty) | Op::Vector(VectorOp::Load(ty, _)) => (vec![Ref, Int], ty.kind()),
+            Op::StoreElement(ty) | Op::Vector(VectorOp::Store(ty, _)) => (vec![Ref, Int, ty.kind()], Void),
             Op::LoadRaw(ty, _) => (vec![Ref, Long], ty.kind()),
             Op::StoreRaw(ty, _) => (vec![Ref, Long, ty.kind()], Void),
             Op::Atomic(AtomicOp::CompareExchange, ty) => (vec![Ref, Long, ty.kind(), ty.kind()], ty.kind()),

@@ -31,9 +31,7 @@ impl Writer {
     }
 
     pub fn append(&mut self, op: Op, arguments: &[Value], kind: Kind, frame: Option<FrameId>) -> Value {
-        let value = self.graph.values.push(Node { op, arguments: Values::from_slice(arguments), kind, frame });
-        self.graph.blocks[self.block].operations.push(value);
-        value
+        self.graph.append(self.block, Node { op, arguments: Values::from_slice(arguments), kind, frame })
     }
 
     pub fn terminate(&mut self, terminator: Terminator) {

@@ -13,8 +13,10 @@ mod knowledge;
 mod outline;
 mod rewrite;
 mod select;
+mod sink;
 mod tidy;
 mod type_flow;
+mod vectorize;
 
 use cranelift_entity::{EntityRef, EntitySet};
 use rustc_hash::FxHashMap;
@@ -66,6 +68,13 @@ const PASSES: &[Pass] = &[
         after: &[("boxes", "a call in a loop leaves little that is invariant")],
     },
     Pass { name: "simplify", run: rewrite::simplify, required: false, after: &[("peel", "it uses the ranges found")] },
+    Pass {
+        name: "vectorize",
+        run: vectorize::vectorize_loops,
+        required: false,
+        after: &[("peel", "only checks of the counter may be left"), ("simplify", "no rewrite can copy a vector")],
+    },
+    Pass { name: "sink", run: sink::sink_allocations, required: false, after: &[("boxes", "they allocate too")] },
     Pass {
         name: "select",
         run: select::convert_branches,

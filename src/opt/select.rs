@@ -32,10 +32,7 @@ pub fn convert_branches(_: &Knowledge, unit: &mut Unit) {
                 return left;
             }
             let arguments = Values::from_slice(&[condition, left, right]);
-            let choice =
-                graph.values.push(Node { op: Op::Select, arguments, kind: graph.values[left].kind, frame: None });
-            graph.blocks[block].operations.push(choice);
-            choice
+            graph.append(block, Node { op: Op::Select, arguments, kind: graph.values[left].kind, frame: None })
         };
         let arguments = pairs().map(choose).collect();
         graph.blocks[block].terminator = Terminator::Goto(Edge { target: first.target, arguments });

@@ -148,7 +148,7 @@ cases! {
     "#]];
 
     counted_loop_needs_no_checks: "
-        static int f(int[] a) { int sum = 0; for (int i = 0; i < a.length; i++) sum += a[i]; return sum; }
+        static int f(int[] a) { int sum = 0; for (int i = 0; i < a.length; i++) sum = sum * 31 + a[i]; return sum; }
     " => expect![[r#"
         b0(v0: ref):
           null_check v0
@@ -162,12 +162,13 @@ cases! {
           v6 = ge v4, v1
           if v6 then b4(v5) else b3
         b3:
-          v7 = load_element int v0, v4
-          v8 = add v5, v7
-          v9 = add v4, 1
-          goto b2(v9, v8)
-        b4(v10: int):
-          return v10
+          v7 = mul v5, 31
+          v8 = load_element int v0, v4
+          v9 = add v7, v8
+          v10 = add v4, 1
+          goto b2(v10, v9)
+        b4(v11: int):
+          return v11
     "#]];
 
     descending_loop_needs_no_checks: "
@@ -210,6 +211,94 @@ cases! {
           goto b2(v6)
         b4:
           return
+    "#]];
+
+    array_loop_is_vectorized: "
+        static void f(long[] a, long fill) { for (int i = 0; i < a.length; i++) a[i] = fill; }
+    " => expect![[r#"
+        b0(v0: ref, v1: long):
+          null_check v0
+          v2 = array_length v0
+          v3 = le v2, 0
+          if v3 then b6 else b1
+        b1:
+          store_element long v0, 0, v1
+          v4 = convert long v2
+          v5 = sub v4, 7L
+          v6 = max v5, -2147483648L
+          v7 = convert int v6
+          v8 = ge 1, 0
+          v9 = select v8, v7, -2147483648
+          goto b2(1)
+        b2(v10: int): no_poll
+          v11 = lt v10, v9
+          if v11 then b3 else b4(v10)
+        b3:
+          v12 = add v10, 0
+          v13 = vector splat long v1
+          vector store long 0 v0, v12, v13
+          v14 = add v10, 0
+          v15 = vector splat long v1
+          vector store long 1 v0, v14, v15
+          v16 = add v10, 0
+          v17 = vector splat long v1
+          vector store long 2 v0, v16, v17
+          v18 = add v10, 0
+          v19 = vector splat long v1
+          vector store long 3 v0, v18, v19
+          v20 = add v10, 8
+          goto b2(v20)
+        b4(v21: int): no_poll
+          v22 = ge v21, v2
+          if v22 then b6 else b5
+        b5:
+          store_element long v0, v21, v1
+          v23 = add v21, 1
+          goto b4(v23)
+        b6:
+          return
+    "#]];
+
+    loop_that_feeds_itself_is_not_vectorized: "
+        static void f(int[] a, int n) { for (int i = 0; i < n; i++) a[i + 1] = a[i]; }
+    " => expect![[r#"
+        b0(v0: ref, v1: int):
+          v2 = le v1, 0
+          if v2 then b4 else b1
+        b1:
+          null_check v0
+          v3 = array_length v0
+          bounds_check 0, v3
+          v4 = load_element int v0, 0
+          bounds_check 1, v3
+          store_element int v0, 1, v4
+          goto b2(1)
+        b2(v5: int): no_poll
+          v6 = ge v5, v1
+          if v6 then b4 else b3
+        b3:
+          v7 = add v5, 1
+          bounds_check v5, v3
+          v8 = load_element int v0, v5
+          bounds_check v7, v3
+          store_element int v0, v7, v8
+          goto b2(v7)
+        b4:
+          return
+    "#]];
+
+    allocation_follows_its_arguments: "
+        record Link(Object next) {}
+        static Object f() { return new Link(new Link(null)); }
+    " => expect![[r#"
+        b0:
+          v0 = new Link
+          store_field Link.next v0, null
+          fence plain v0
+          v1 = new Link
+          store_field Link.next v1, v0
+          fence plain v1
+          return v1
     "#]];
 
     masked_index_needs_no_check: "
@@ -332,14 +421,14 @@ cases! {
         static void f(int a) { Cell cell = new Cell(); if (a < 0) kept = cell; cell.value = a; }
     " => expect![[r#"
         b0(v0: int):
-          v1 = new Cell
-          v2 = ge v0, 0
-          if v2 then b2 else b1
+          v1 = ge v0, 0
+          v2 = new Cell
+          if v1 then b2 else b1
         b1:
-          store_static kept v1
+          store_static kept v2
           goto b2
         b2:
-          store_field Cell.value v1, v0
+          store_field Cell.value v2, v0
           return
     "#]];
 

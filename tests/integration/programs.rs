@@ -32,6 +32,7 @@ groups! {
     lowering => group("lowering");
     lowering_under_stress => group("lowering").run_with("-XX:GCStressInterval=97");
     lowering_unoptimized => group("lowering").built_with("-O0").run_with("-XX:GCStressInterval=97");
+    optimizer => group("optimizer");
     os => group("os");
     os_under_stress => group("os").built_with("-O0").run_with("-XX:GCStressInterval=500");
     runtime => group("runtime");

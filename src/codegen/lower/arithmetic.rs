@@ -11,7 +11,7 @@ use crate::model::{BasicType, BinaryOp, Constant, Kind};
 
 impl Lowering<'_> {
     pub(super) fn binary(&mut self, op: BinaryOp, left: Value, right: Value, known_right: Option<Constant>) -> Value {
-        let ty = self.value_type(left);
+        let ty = self.value_type(left).lane_type();
         match op {
             BinaryOp::Add if ty.is_float() => self.ins().fadd(left, right),
             BinaryOp::Sub if ty.is_float() => self.ins().fsub(left, right),

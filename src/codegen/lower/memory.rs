@@ -27,7 +27,7 @@ struct Access {
 }
 
 /// The integer type of a value's size in memory.
-fn integer_type(ty: BasicType) -> Type {
+pub(super) fn integer_type(ty: BasicType) -> Type {
     match ty.size() {
         1 => I8,
         2 => I16,
@@ -83,8 +83,15 @@ impl Lowering<'_> {
             return Access { offset: first.offset + index * ty.size() as i32, ..first };
         }
         let index = self.ins().uextend(I64, operands[1]);
-        let distance = self.scale(index, ty.size().ilog2());
-        Access { base: self.ins().iadd(first.base, distance), ..first }
+        Access { base: self.element_base(first.base, index, ty), ..first }
+    }
+
+    pub(super) fn element_base(&mut self, array: Value, index: Value, ty: BasicType) -> Value {
+        // Both terms are often shifts. Cranelift folds the first into the address, and would factor out a count that
+        // is the same value, which a narrower one is not.
+        let count = self.ins().iconst(I8, i64::from(ty.size().ilog2()));
+        let distance = self.ins().ishl(index, count);
+        self.ins().iadd(distance, array)
     }
 
     pub(super) fn scale(&mut self, value: Value, shift: u32) -> Value {

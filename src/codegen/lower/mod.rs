@@ -14,6 +14,7 @@ mod control;
 mod memory;
 mod monitors;
 mod references;
+mod vectors;
 
 use anyhow::{Context, Result, bail, ensure};
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
@@ -255,6 +256,7 @@ impl<'a> Lowering<'a> {
                 self.ins().uextend(I32, holds)
             }
             Op::CompareThreeWay { unordered } => self.compare_three_way(operands[0], operands[1], unordered),
+            Op::Vector(op) => return Ok(self.vector(op, &operands)),
             Op::Select => {
                 let condition = self.condition(operands[0]);
                 self.ins().select(condition, operands[1], operands[2])

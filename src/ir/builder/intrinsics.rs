@@ -6,7 +6,7 @@ use javaot_abi::object::ARRAY_DATA_OFFSET;
 
 use super::emitter::Emitter;
 use crate::ir::{AtomicOp, Callee, Comparison, MathOp, MemoryOrder, Op, Value, Values};
-use crate::model::{BasicType, BinaryOp, Constant, Kind, Method, Program};
+use crate::model::{BasicType, BinaryOp, Constant, Kind, Method, MethodId, Program};
 
 #[derive(Clone, Copy)]
 pub enum Intrinsic {
@@ -20,6 +20,8 @@ pub enum Intrinsic {
     /// An unchecked access to the `char` with an index in a `byte[]`.
     Utf16(Op),
     NewArray,
+    /// A call of the faster method with the same name and descriptor in the shim's `Words`.
+    Words(MethodId),
 }
 
 impl Intrinsic {
@@ -57,6 +59,13 @@ impl Intrinsic {
             },
             ("java/lang/StringUTF16", "getChar") => Utf16(Op::LoadRaw(BasicType::Char, MemoryOrder::Plain)),
             ("java/lang/StringUTF16", "putChar") => Utf16(Op::StoreRaw(BasicType::Char, MemoryOrder::Plain)),
+            ("java/lang/StringLatin1", "equals" | "compareTo" | "indexOfChar")
+            | ("java/lang/StringCoding", "countPositives")
+            | ("jdk/internal/util/ArraysSupport", "hashCodeOfUnsigned") => Words(program.declared_method(
+                program.platform_class("javaot/runtime/Words"),
+                method.name,
+                method.descriptor,
+            )?),
             ("jdk/internal/misc/Unsafe", _) => return of_unsafe(method),
             ("javaot/runtime/Intrinsics", name) => match name {
                 "currentThread" => Plain(Op::RuntimeThread),
@@ -77,6 +86,7 @@ impl Intrinsic {
             Intrinsic::Nothing => return None,
             Intrinsic::Plain(op) => out.emit(op, arguments, kind),
             Intrinsic::Unsafe(op) => out.emit(op, &arguments[1..], kind),
+            Intrinsic::Words(method) => out.emit(Op::Call(Callee::Direct(method)), arguments, kind),
             Intrinsic::CompareAndSet(ty) => {
                 let old = out.emit(Op::Atomic(AtomicOp::CompareExchange, ty), &arguments[1..], ty.kind());
                 out.emit(Op::Compare(Comparison::Eq), &[old, arguments[3]], kind)

@@ -144,14 +144,18 @@ impl Rewriter<'_> {
         Some(guards)
     }
 
-    /// Where the class library has many receivers, bets on the one or two that the application itself makes.
+    /// Where the class library has many receivers, bets on the one or two that the application itself makes, or
+    /// else on a string.
     fn guess(&self, method: MethodId, site: Site) -> SmallVec<[Guard; 3]> {
         let (known, program) = (self.known, self.known.program);
         let holder = program.method(method).holder;
         let bound = self.fact(site.arguments[0]).object().map_or(holder, |object| object.class);
         let is_likely = |&&class: &&ClassId| known.is_made_by_application(class) && program.is_subtype(class, bound);
-        let likely: SmallVec<[_; 3]> =
+        let mut likely: SmallVec<[_; 3]> =
             known.hierarchy.seen_instances(holder).iter().filter(is_likely).take(3).collect();
+        if likely.len() > 2 && program.is_subtype(program.known.string, bound) {
+            likely = SmallVec::from_slice(&[&program.known.string]);
+        }
         let guards =
             likely.iter().filter_map(|&&class| Some((Op::HasClass(class), known.hierarchy.target(class, method)?)));
         guards.filter(|guard| likely.len() <= 2 && self.should_inline(guard.1, site)).collect()

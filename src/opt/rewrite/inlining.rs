@@ -39,8 +39,13 @@ impl Rewriter<'_> {
             return true;
         }
         let limit = LIMITS.iter().find(|limit| site.heat >= limit.0).map_or(0, |limit| limit.1);
-        let limit = limit + limit * self.telling_arguments(method, site).min(3) / 2;
-        let has_room = self.size + outline.size <= if outline.size <= 24 { 2 * BUDGET } else { BUDGET };
+        let limit = match self.telling_arguments(method, site).min(3) {
+            // Next to its loop the call costs little, and on its own the loop has all the registers.
+            0 if !outline.flow.loops.is_empty() => limit / 4,
+            telling => limit + limit * telling / 2,
+        };
+        let has_room =
+            self.size + outline.size <= if outline.size <= 24 || site.heat >= 16.0 * HOT { 2 * BUDGET } else { BUDGET };
         let may_recurse = recursions == 0 || recursions == 1 && site.heat >= HOT / 2.0 && outline.size <= 40;
         self.inlining >= Inlining::General && outline.size <= limit && has_room && may_recurse && depth <= MOST_DEPTH
     }
