@@ -5,7 +5,7 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::is_application_code;
+use super::{is_application_code, reachable_methods};
 use crate::analysis::{Analysis, Set};
 use crate::ir::{Callee, Graph, Op, Value};
 use crate::model::{Constant, MethodId, ObjectId};
@@ -61,6 +61,14 @@ impl Calls {
         let reaches = |via: &&MethodId| analysis.world.call_targets.get(*via).is_some_and(|it| it.contains(&callee));
         let dispatched = selectors.filter(reaches).flat_map(|via| &self.dispatched[via]);
         self.direct[callee].iter().chain(dispatched).copied().collect()
+    }
+
+    /// Whether the application calls a method of this name, directly or through reflection.
+    pub fn application_calls(&self, analysis: &Analysis, class: &str, name: &str) -> bool {
+        reachable_methods(analysis, class, name).into_iter().any(|callee| {
+            analysis.world.entry_points.contains(&callee)
+                || self.sites(analysis, callee).iter().any(|&(caller, _)| is_application_code(analysis.program, caller))
+        })
     }
 
     /// Where the parameters come from, each given as a method and an index that counts the receiver.

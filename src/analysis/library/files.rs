@@ -18,13 +18,12 @@ use rustc_hash::FxHashSet;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use crate::classpath::{ClassPath, Entry, LocaleData, ModuleId, Origin};
+use crate::classpath::{ClassPath, Entry, LocaleData, ModuleId};
 
 #[derive(Default)]
 pub struct Files {
     pub reads_modules: bool,
     pub reads_class_path: bool,
-    running_modules: EntitySet<ModuleId>,
     added_modules: EntitySet<ModuleId>,
     /// Paths below `java.home` and families of locale data that are in the table.
     added: FxHashSet<&'static str>,
@@ -41,12 +40,6 @@ struct Member {
 }
 
 impl Files {
-    pub fn note_running(&mut self, origin: Origin) {
-        if let Origin::Jdk(module) = origin {
-            self.running_modules.insert(module);
-        }
-    }
-
     /// A JDK may lack the file, and its reader then does what it does under `java`.
     pub fn add_home_file(&mut self, classpath: &ClassPath, path: &'static str) -> Result<()> {
         let contents = self.added.insert(path).then(|| std::fs::read(classpath.jdk.home().join(path)).ok()).flatten();
@@ -85,11 +78,16 @@ impl Files {
     }
 
     /// Adds the resources of the modules and of the class path that have come within reach.
-    pub fn catch_up(&mut self, classpath: &ClassPath, with_class_files: bool) -> Result<()> {
+    pub fn catch_up(
+        &mut self,
+        classpath: &ClassPath,
+        running: &EntitySet<ModuleId>,
+        with_class_files: bool,
+    ) -> Result<()> {
         for (id, module) in classpath.modules() {
             // What the others hold for the class library is added piece by piece.
             let is_whole = !["java.base", "jdk.localedata"].contains(&module.name.as_str());
-            if self.reads_modules && is_whole && self.running_modules.contains(id) && self.added_modules.insert(id) {
+            if self.reads_modules && is_whole && running.contains(id) && self.added_modules.insert(id) {
                 self.add_module(classpath, id, "")?;
             }
         }

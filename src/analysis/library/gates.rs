@@ -6,7 +6,7 @@
 use anyhow::Result;
 
 use super::arguments::Calls;
-use super::{is_application_code, reachable_methods};
+use super::reachable_methods;
 use crate::analysis::Analysis;
 use crate::model::{Constant, ObjectId};
 
@@ -90,10 +90,7 @@ fn provides_locale_services(analysis: &mut Analysis, _: &Calls) -> Result<bool> 
 /// `Formatter`'s table of number symbols knows nothing of extensions, aliases and the application's providers.
 fn needs_unusual_locales(analysis: &mut Analysis, calls: &Calls) -> Result<bool> {
     let makers = [("java/util/Locale", "forLanguageTag"), ("java/util/Locale$Builder", "build")];
-    let mut sites = makers.iter().flat_map(|(class, name)| reachable_methods(analysis, class, name));
-    let application_calls =
-        |maker| calls.sites(analysis, maker).iter().any(|&(caller, _)| is_application_code(analysis.program, caller));
-    Ok(sites.any(application_calls)
+    Ok(makers.iter().any(|(class, name)| calls.application_calls(analysis, class, name))
         || !reachable_methods(analysis, "java/text/DecimalFormatSymbols", "initialize").is_empty()
         || provides_locale_services(analysis, calls)?)
 }

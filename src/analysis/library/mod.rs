@@ -21,14 +21,18 @@ mod protocols;
 mod services;
 
 use anyhow::Result;
+use cranelift_entity::EntitySet;
 use javaot_abi::image::table;
 
 use super::{Analysis, Blob, Cause, Feature};
+use crate::classpath::{ModuleId, Origin};
 use crate::model::{Flags, MethodId, ObjectId, Program};
 use needs::Need;
 
 #[derive(Default)]
 pub struct Library {
+    /// The modules that have reachable code.
+    running_modules: EntitySet<ModuleId>,
     needs: needs::Table,
     calls: arguments::Calls,
     files: files::Files,
@@ -95,7 +99,9 @@ fn is_application_code(program: &Program, method: MethodId) -> bool {
 impl Feature for Library {
     fn on_method(&mut self, analysis: &mut Analysis, method: MethodId) -> Result<()> {
         let holder = analysis.program.class(analysis.program.method(method).holder);
-        self.files.note_running(holder.origin);
+        if let Origin::Jdk(module) = holder.origin {
+            self.running_modules.insert(module);
+        }
         for &need in self.needs.take(holder.name, analysis.program.method(method).name) {
             self.supply(analysis, need, method)?;
         }
@@ -103,8 +109,10 @@ impl Feature for Library {
     }
 
     fn on_object(&mut self, analysis: &mut Analysis, object: ObjectId) -> Result<()> {
-        if analysis.snapshot.heap().class_of(object) == analysis.program.known.string {
-            self.names.note_string(object);
+        match analysis.program.class(analysis.snapshot.heap().class_of(object)).name {
+            "java/lang/String" => self.names.note_string(object),
+            services::LOADER => self.services.note_loader(analysis, object),
+            _ => {}
         }
         Ok(())
     }
@@ -112,10 +120,10 @@ impl Feature for Library {
     fn on_quiet(&mut self, analysis: &mut Analysis) -> Result<()> {
         self.calls.catch_up(analysis);
         self.gates.open_needed(analysis, &self.calls)?;
-        self.services.keep_providers(analysis, &self.calls)?;
+        self.services.keep_providers(analysis, &self.calls, &self.running_modules)?;
         protocols::keep_handlers(analysis, &self.calls);
         self.names.keep_named(analysis, &self.calls);
-        self.files.catch_up(analysis.program.classpath, self.names.names_class_files)
+        self.files.catch_up(analysis.program.classpath, &self.running_modules, self.names.names_class_files)
     }
 
     fn finish(&mut self, analysis: &mut Analysis) {

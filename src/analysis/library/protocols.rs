@@ -12,8 +12,8 @@ const PROTOCOLS: [&str; 5] = ["ftp", "http", "https", "jmod", "mailto"];
 const URL_MAKERS: [(&str, &str); 4] =
     [("java/net/URL", "<init>"), ("java/net/URL", "of"), ("java/net/URL", "readObject"), ("java/net/URI", "toURL")];
 
-/// The package of `java.base` that fetches certificates and revocation lists.
-const CERTIFICATE_PATHS: &str = "sun/security/provider/certpath";
+/// The packages of `java.base` that make `http` URLs: for revocation lists, and as the place of a provider with none.
+const HTTP_USERS: [&str; 2] = ["sun/security/provider/certpath", "javax/crypto"];
 
 pub fn keep_handlers(analysis: &mut Analysis, calls: &Calls) {
     let program = analysis.program;
@@ -21,7 +21,8 @@ pub fn keep_handlers(analysis: &mut Analysis, calls: &Calls) {
     let may_name_network = |&caller: &MethodId| {
         let class = program.class(program.method(caller).holder);
         let is_shim = class.name.starts_with("javaot/");
-        class.package() == CERTIFICATE_PATHS || !is_shim && program.classpath.module_of_package(class.package()) != base
+        HTTP_USERS.contains(&class.package())
+            || !is_shim && program.classpath.module_of_package(class.package()) != base
     };
     let mut makers = URL_MAKERS.iter().flat_map(|(class, name)| reachable_methods(analysis, class, name));
     let user = makers.find_map(|maker| match analysis.world.entry_points.contains(&maker) {
