@@ -21,12 +21,13 @@ const PATIENCE: Duration = Duration::from_secs(120);
 pub struct Group {
     pub name: &'static str,
     build_flags: Vec<String>,
-    options: Vec<String>,
+    /// The run-time options of each run.
+    runs: Vec<Vec<String>>,
 }
 
 /// The programs in `tests/programs/<name>`.
 pub fn group(name: &'static str) -> Group {
-    Group { name, build_flags: words_in("JAVAOT_TEST_BUILD"), options: words_in("JAVAOT_TEST_OPTIONS") }
+    Group { name, build_flags: words_in("JAVAOT_TEST_BUILD"), runs: vec![words_in("JAVAOT_TEST_OPTIONS")] }
 }
 
 impl Group {
@@ -36,9 +37,9 @@ impl Group {
         self
     }
 
-    /// Adds a run-time option for the executables, such as `-XX:GCStressInterval=100`.
+    /// Runs each program once more, with a run-time option such as `-XX:GCStressInterval=100`.
     pub fn run_with(mut self, option: &str) -> Group {
-        self.options.push(option.to_owned());
+        self.runs.push(vec![option.to_owned()]);
         self
     }
 
@@ -60,11 +61,14 @@ impl Group {
                 succeed(build.args(&self.build_flags).args(program.words("build")));
             }
             let expected = program.expected(&class_path, &work);
-            let options = [self.options.clone(), program.words("options")].concat().join(" ");
-            let mut command = Command::new(&executable);
-            command.envs((!options.is_empty()).then_some(("JAVA_TOOL_OPTIONS", options)));
-            if let Some(difference) = program.difference(&expected, &program.run(&mut command, &work, "actual")) {
-                writeln!(failures, "{}: {difference}", program.name).unwrap();
+            for run in &self.runs {
+                let options = [run.clone(), program.words("options")].concat().join(" ");
+                let mut command = Command::new(&executable);
+                command.envs((!options.is_empty()).then_some(("JAVA_TOOL_OPTIONS", &options)));
+                if let Some(difference) = program.difference(&expected, &program.run(&mut command, &work, "actual")) {
+                    writeln!(failures, "{} [{options}]: {difference}", program.name).unwrap();
+                    break;
+                }
             }
         }
         assert!(failures.is_empty(), "\n{failures}The outputs are in {}", work.display());

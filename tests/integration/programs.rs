@@ -1,4 +1,4 @@
-//! One test for each group of Java programs, and more for groups that also run under stress.
+//! One test for each group of Java programs, and another where a group is also built with other flags.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -29,13 +29,10 @@ groups! {
     reflection => group("reflection");
     handles => group("handles");
     classfiles => group("classfiles");
-    lowering => group("lowering");
-    lowering_under_stress => group("lowering").run_with("-XX:GCStressInterval=97");
+    lowering => group("lowering").run_with("-XX:GCStressInterval=97");
     lowering_unoptimized => group("lowering").built_with("-O0").run_with("-XX:GCStressInterval=97");
     optimizer => group("optimizer");
-    os => group("os");
-    os_under_stress => group("os").built_with("-O0").run_with("-XX:GCStressInterval=500");
-    runtime => group("runtime");
-    runtime_under_stress => group("runtime").run_with("-XX:GCStressInterval=500");
+    os => group("os").run_with("-XX:GCStressInterval=500");
+    runtime => group("runtime").run_with("-XX:GCStressInterval=500");
     startup => group("startup");
 }

@@ -27,6 +27,8 @@ public class FileChannels {
             shared.put(0, (byte) 'E');
             shared.force().load();
             a.map(FileChannel.MapMode.PRIVATE, 0, 5).put(0, (byte) 'J');
+            MappedByteBuffer readOnly = a.map(FileChannel.MapMode.READ_ONLY, 0, 5);
+            show("read only", () -> readOnly.get(1) + " " + readOnly.isReadOnly());
             show("mapped", () -> shared.isLoaded() + " " + a.size());
 
             show("to", () -> a.transferTo(0, 25_000, b) + " " + b.position());
