@@ -120,7 +120,7 @@ pub fn why(options: &Options, pattern: &str, progress: &dyn Progress) -> Result<
     Ok(methods.into_iter().map(|method| reasons.chain(&program, snapshot.heap(), method)).collect())
 }
 
-/// For each reachable class whose initialiser is left to run time, its name and the reason. The application's come first.
+/// For each reachable class whose initialiser is left to run time, its name and why; the application's first.
 pub fn deferred(options: &Options, progress: &dyn Progress) -> Result<Vec<String>> {
     progress.begin(Stage::Boot);
     let program = Program::new(options.classpath)?;

@@ -6,8 +6,8 @@
 //!
 //! Invariant: only the innermost transaction has written to older objects. So a nested one never sees an object that
 //! may yet be rolled back. A transaction that has written and then triggers a class is rolled back, and tried again
-//! once that class is settled. If that class turns out to need the first, all starts again with both in one transaction,
-//! so that a cycle always runs in the order of JVMS 5.5.
+//! once that class is settled. If that class turns out to need the first, all starts again with both in one
+//! transaction, so that a cycle always runs in the order of JVMS 5.5.
 
 use std::fmt::Write;
 
@@ -320,7 +320,8 @@ impl Machine<'_> {
         if is_outermost { Ok(()) } else { Err(Stop::Aborted) }
     }
 
-    /// A few cycles of the JDK work only when entered where the JDK's own code enters them. The analysis asks in any order.
+    /// A few cycles of the JDK work only when entered where the JDK's own code enters them, and the analysis
+    /// asks in any order.
     fn other_entry(&mut self, refusal: &Refusal, cycle: &[ClassId]) -> Option<ClassId> {
         let classes = || cycle.iter().map(|&class| self.program.class(class));
         if !refusal.threw || !classes().all(|class| class.is_platform()) {

@@ -75,7 +75,8 @@ class Commits {
             IntStream.range(0, 50).map(SQUARE).forEach(n -> NAMES.put(n, "n" + n));
         }
 
-        static final String RESULT = NAMES.keySet().stream().sorted().limit(4).map(NAMES::get).collect(Collectors.joining());
+        static final String RESULT =
+                NAMES.keySet().stream().sorted().limit(4).map(NAMES::get).collect(Collectors.joining());
         static final String EXPECTED = "n0n1n4n9";
     }
 
@@ -83,13 +84,14 @@ class Commits {
         static final Duration PAUSE = Duration.ofMillis(1500);
         static final ThreadLocal<String> LOCAL = new ThreadLocal<>();
         static final AtomicInteger COUNT = new AtomicInteger(1);
-        static final String RESULT = BigInteger.TEN.pow(30) + " " + new BigDecimal("1.50").add(BigDecimal.ONE) + " " + PAUSE
-                + " " + "é€".getBytes(StandardCharsets.UTF_8).length;
+        static final String RESULT = BigInteger.TEN.pow(30) + " " + new BigDecimal("1.50").add(BigDecimal.ONE)
+                + " " + PAUSE + " " + "é€".getBytes(StandardCharsets.UTF_8).length;
         static final String EXPECTED = "1000000000000000000000000000000 2.50 PT1.5S 5";
     }
 
     static class Synchronizers {
-        static final Object[] ALL = {new SynchronousQueue<>(), new Phaser(), new LongAdder(), new CompletableFuture<>()};
+        static final Object[] ALL =
+                {new SynchronousQueue<>(), new Phaser(), new LongAdder(), new CompletableFuture<>()};
         static final String RESULT = java.util.logging.Level.FINE.getName(), EXPECTED = "FINE";
     }
 

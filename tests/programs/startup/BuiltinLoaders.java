@@ -9,7 +9,8 @@ public class BuiltinLoaders {
 
     static void describe(Class<?> type) {
         ClassLoader loader = type.getClassLoader();
-        System.out.println(type.getName() + " " + type.getModule().getName() + " " + (loader == null ? null : loader.getName())
+        System.out.println(type.getName() + " " + type.getModule().getName()
+                + " " + (loader == null ? null : loader.getName())
                 + " " + type.getPackage() + " " + type.desiredAssertionStatus());
     }
 
@@ -22,7 +23,8 @@ public class BuiltinLoaders {
     }
 
     public static void main(String[] args) {
-        for (Class<?> type : new Class<?>[] {String.class, int.class, Nested[].class, Nested.class, java.sql.Date.class}) {
+        Class<?>[] types = {String.class, int.class, Nested[].class, Nested.class, java.sql.Date.class};
+        for (Class<?> type : types) {
             describe(type);
         }
         ClassLoader system = ClassLoader.getSystemClassLoader();
@@ -35,8 +37,10 @@ public class BuiltinLoaders {
         System.out.println(new Defining().isRegisteredAsParallelCapable());
 
         Module base = Object.class.getModule();
-        System.out.println(base.isExported("java.util") + " " + base.isExported("sun.nio.cs") + " " + base.isOpen("java.util"));
-        System.out.println(java.sql.Date.class.getModule().canRead(base) + " " + ModuleLayer.boot().findModule("java.xml"));
+        System.out.println(base.isExported("java.util") + " " + base.isExported("sun.nio.cs"));
+        System.out.println(base.isOpen("java.util"));
+        System.out.println(java.sql.Date.class.getModule().canRead(base));
+        System.out.println(ModuleLayer.boot().findModule("java.xml"));
         System.out.println(Nested.class.getProtectionDomain().getCodeSource().getLocation().getProtocol());
         System.out.println(String.class.getProtectionDomain().getCodeSource());
     }

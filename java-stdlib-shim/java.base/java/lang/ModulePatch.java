@@ -3,7 +3,7 @@ package java.lang;
 import javaot.patch.Implement;
 import javaot.patch.Patches;
 
-/** HotSpot keeps a copy of the module graph to check links against. Here the {@code Module} objects are the only one. */
+/** HotSpot keeps a copy of the module graph to check links against. Here the Java objects are the only one. */
 @Patches("java.lang.Module")
 final class ModulePatch {
     private ModulePatch() {}

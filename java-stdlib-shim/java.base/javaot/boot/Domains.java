@@ -33,8 +33,9 @@ public final class Domains {
     }
 
     private static URL location(Module module) {
+        URI place = module.isNamed() ? URI.create("jrt:/" + module.getName()) : new File(Host.executable()).toURI();
         try {
-            return (module.isNamed() ? URI.create("jrt:/" + module.getName()) : new File(Host.executable()).toURI()).toURL();
+            return place.toURL();
         } catch (MalformedURLException e) {
             throw new InternalError(e);
         }
