@@ -81,7 +81,7 @@ fn call_sites(code: &CompiledCode) -> Vec<CallSite> {
     let null_checks = code.buffer.traps().iter().filter(|trap| trap.code == NULL_ACCESS).map(|trap| {
         let return_offset = trap.offset + 1;
         let frame = frame_before(return_offset).expect("a null check keeps its source location");
-        CallSite { return_offset, handler_offset: None, references: Default::default(), frame }
+        CallSite { return_offset, handler_offset: None, references: Default::default(), frame, is_null_access: true }
     });
     let sites = code.buffer.call_sites().filter_map(|site| {
         let map = maps.binary_search_by_key(&site.ret_addr, |map| map.0).ok().map(|index| &maps[index].2);
@@ -93,6 +93,7 @@ fn call_sites(code: &CompiledCode) -> Vec<CallSite> {
             }),
             references: map.iter().flat_map(|map| map.entries()).map(|(_, offset)| offset).collect(),
             frame: frame_before(site.ret_addr)?,
+            is_null_access: false,
         })
     });
     sites.chain(null_checks).collect()

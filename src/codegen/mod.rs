@@ -51,6 +51,8 @@ pub struct CallSite {
     /// The offsets from SP of the live references.
     pub references: SmallVec<[u32; 4]>,
     pub frame: FrameId,
+    /// Not a call, but a load that faults on null. These follow the calls, which are in order of address.
+    pub is_null_access: bool,
 }
 
 pub struct CompiledMethod {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Image;
 use super::klasses::modified_utf8;
-use crate::codegen::{Compiled, CompiledMethod, Symbol};
+use crate::codegen::{CallSite, Compiled, CompiledMethod, Symbol};
 use crate::model::{Helper, NullMessages, Program};
 
 impl Image<'_> {
@@ -30,14 +30,15 @@ impl Image<'_> {
 fn messages_in(program: &Program, method: &CompiledMethod) -> Vec<(u32, [Vec<u8>; 2])> {
     let thrower = program.helper(Helper::NullPointer);
     let mut sources = FxHashMap::default();
-    let calls =
+    let (calls, accesses) = method.sites.split_at(method.sites.partition_point(|site| !site.is_null_access));
+    let throws =
         method.relocations.iter().filter(|call| matches!(call.target, Symbol::Method(callee) if callee == thrower));
-    let message_of = |call: &crate::codegen::Relocation| {
-        let site = method.sites.get(method.sites.partition_point(|site| site.return_offset <= call.offset))?;
+    let throws = throws.filter_map(|call| calls.get(calls.partition_point(|site| site.return_offset <= call.offset)));
+    let message_of = |site: &CallSite| {
         let frame = method.frames[site.frame];
         let source = sources.entry(frame.method).or_insert_with(|| NullMessages::of(program, frame.method));
         let message = source.as_ref()?.at(frame.position.bytecode_index)?;
         Some((site.return_offset, [message.action, message.cause].map(|text| encode_text(&modified_utf8(&text)))))
     };
-    calls.filter_map(message_of).collect()
+    throws.chain(accesses).filter_map(message_of).collect()
 }
