@@ -1,7 +1,7 @@
 //! Walks the Java frames of a thread, along frame pointers.
 //!
-//! A walk starts at the thread's anchor, the frame of the stub through which it last left Java code, and ends at the
-//! frame whose link is 0. It is valid only while that stub is running, and the thread is the caller or is stopped.
+//! A walk starts at the thread's anchor, the frame of the stub through which it last left Java code, and skips the
+//! C frames between a native method and its call back. It is valid only while that stub is running, and the thread is the caller or is stopped.
 
 use std::cell::Cell;
 
@@ -26,8 +26,12 @@ impl Frame {
     #[inline]
     pub unsafe fn caller_of(pointer: usize) -> Option<Frame> {
         // SAFETY: a frame pointer leads to the caller's frame pointer and the return address.
-        let &[pointer, resumes_at] = unsafe { (pointer as *const [usize; 2]).as_ref() }?;
-        (pointer != 0).then_some(Frame { pointer, resumes_at })
+        let &[link, resumes_at] = unsafe { (pointer as *const [usize; 2]).as_ref() }?;
+        match link {
+            // SAFETY: `enter_java` keeps the anchor of the frames beyond it there.
+            0 => unsafe { Frame::caller_of(*(pointer as *const usize).add(3)) },
+            _ => Some(Frame { pointer: link, resumes_at }),
+        }
     }
 
     #[inline]

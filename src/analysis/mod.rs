@@ -7,6 +7,7 @@ mod entry;
 mod feature;
 mod folding;
 mod handles;
+mod jni;
 mod library;
 mod proxies;
 mod reach;
@@ -46,6 +47,7 @@ pub fn analyze<'a, 'p>(
     let mut analysis = Analysis::new(program, snapshot, request);
     let mut features: Vec<Box<dyn Feature>> = vec![
         Box::<library::Library>::default(),
+        Box::<jni::Jni>::default(),
         Box::<handles::Handles>::default(),
         Box::<proxies::Proxies>::default(),
         Box::<serialization::Serialization>::default(),

@@ -28,7 +28,7 @@ pub(super) struct Linker<'p> {
 }
 
 impl Program {
-    /// The method's linked bytecode, unless it is abstract or native. Loads classes the first time.
+    /// The method's linked bytecode, unless it is abstract or a native of the platform. Loads classes the first time.
     pub fn code(&self, method: MethodId) -> Option<&Code> {
         let method = self.method(method);
         let link = || {
@@ -44,6 +44,11 @@ impl Program {
                     && self.class(method.holder).is_platform() =>
                 {
                     assembler.emit(Instruction::Return(Kind::Void));
+                }
+                None if method.flags.contains(Flags::NATIVE) && !self.class(method.holder).is_platform() => {
+                    if let Err(error) = self.call_library(method, &mut assembler) {
+                        assembler.throw(&error);
+                    }
                 }
                 None => return None,
             }

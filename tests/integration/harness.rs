@@ -136,6 +136,7 @@ impl Program {
             ["in", "out", "err"].map(|kind| work.join(format!("{}.{side}.{kind}", self.name)));
         fs::write(&stdin, self.values("stdin").map(|line| format!("{line}\n")).collect::<String>()).unwrap();
         command.args((self.main_class() == LAUNCHER).then_some(&self.name)).args(self.words("args"));
+        command.env("LD_LIBRARY_PATH", work);
         command.env("LC_ALL", "C.UTF-8").envs(self.values("env").map(|pair| pair.split_once('=').unwrap()));
         command.current_dir(scratch(work.join("cwd"))).stdin(File::open(stdin).unwrap());
         command.stdout(File::create(&stdout).unwrap()).stderr(File::create(&stderr).unwrap());
@@ -178,6 +179,23 @@ fn java_files(folder: &Path, depth: std::ops::RangeInclusive<usize>) -> impl Ite
     files.into_iter().map(|file| file.unwrap().into_path()).filter(|path| path.extension() == Some("java".as_ref()))
 }
 
+/// Makes each `name.c` of the group a `libname.so` that its programs can load.
+fn compile_libraries(folder: &Path, work: &Path) {
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    for source in files.filter(|path| path.extension().is_some_and(|extension| extension == "c")) {
+        let library = work.join(format!("lib{}.so", source.file_stem().unwrap().display()));
+        let includes = ["include", "include/linux"].map(|path| format!("-I{}", JDK.home().join(path).display()));
+        succeed(
+            Command::new("cc")
+                .args(["-shared", "-fPIC", "-Wall", "-Werror"])
+                .args(includes)
+                .arg(source)
+                .arg("-o")
+                .arg(library),
+        );
+    }
+}
+
 /// Compiles the programs, their launcher and the packages below them, and returns the class path.
 fn compile(folder: &Path, programs: &[Program], work: &Path) -> String {
     let mut cases = String::new();
@@ -197,6 +215,7 @@ fn compile(folder: &Path, programs: &[Program], work: &Path) -> String {
     let flags: Vec<String> = programs.iter().flat_map(|program| program.words("javac")).collect();
     let classes = work.join("classes");
     compile_java(sources.chain([launcher]), &flags, &classes);
+    compile_libraries(folder, work);
     for class in programs.iter().flat_map(|program| program.values("prepare")) {
         succeed(Command::new(JDK.tool("java")).arg("-cp").arg(&classes).arg(class).arg(&classes));
     }

@@ -64,6 +64,8 @@ pub mod table {
     pub const NULL_MESSAGES: usize = 15;
     /// The classes by name, for the shim's `ClassTable`.
     pub const CLASSES: usize = 1;
+    /// One word: the code of the static `()V` through which JNI's functions enter Java.
+    pub const JNI_ENTRY: usize = 4;
     /// Resources and the data of the JDK: see [`crate::files`].
     pub const FILES: usize = 3;
     /// The thunks of proxies, for the shim's `ProxyTable`.

@@ -209,7 +209,8 @@ monitor_stub!("javaot_monitor_exit", ["dec ecx"], []);
 
 anchored!("javaot_throw", "mov rsi, rdi", "mov rdi, r15", "call {throw}"; throw = sym stubs::throw);
 
-/// Runs a static `()V` on the stack that ends at `stack_top`, or on this one if that is 0. Its frame's link is 0.
+/// Runs a static `()V` on the stack that ends at `stack_top`, or on this one if that is 0. Its frame's link is 0,
+/// and the second word after its return address is the thread's anchor at the time.
 ///
 /// # Safety
 /// `thread` must be the current thread and in Java state, and the method must let no exception out.
@@ -223,7 +224,7 @@ pub unsafe extern "C" fn enter_java(thread: &Thread, code: u32, stack_top: usize
         "test rdx, rdx",
         "cmovnz rsp, rdx",
         "and rsp, -16",
-        "push rax",
+        "push qword ptr [rdi + {anchor}]",
         "push rax",
         "mov r15, rdi",
         "xor ebp, ebp",
@@ -234,6 +235,7 @@ pub unsafe extern "C" fn enter_java(thread: &Thread, code: u32, stack_top: usize
         "pop \\register",
         ".endr",
         "ret",
+        anchor = const offset_of!(Thread, anchor),
     )
 }
 

@@ -16,7 +16,7 @@ use javaot_abi::thread::ThreadState;
 
 use crate::object::Object;
 pub use safepoint::{StoppedWorld, stop_the_world};
-pub use spawn::{run_main, spawn};
+pub use spawn::{attach, detach, run_main, spawn};
 
 /// What a thread is doing, in the JVMTI bits that `jdk.internal.misc.VM.toThreadState` reads.
 #[derive(Clone, Copy)]

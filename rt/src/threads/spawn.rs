@@ -79,6 +79,49 @@ pub fn spawn(current: &Thread, java_thread: Option<Object>, stack_size: Option<u
     })
 }
 
+/// Gives a record to an OS thread that native code started. It is outside Java state.
+pub fn attach() -> &'static Thread {
+    let (mut attributes, mut bottom, mut size) = (MaybeUninit::uninit(), std::ptr::null_mut(), 0);
+    // SAFETY: the first call initialises the attributes.
+    unsafe {
+        libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr());
+        libc::pthread_attr_getstack(attributes.as_ptr(), &mut bottom, &mut size);
+        libc::pthread_attr_destroy(attributes.as_mut_ptr());
+    }
+    let thread = lock(&REGISTRY).add();
+    thread.enter_java_state();
+    thread.ordinary_stack_limit.set(bottom as usize + STACK_MARGIN.min(size / 2));
+    thread.close_stack_reserve();
+    thread.in_java.store(false, Release);
+    thread
+}
+
+pub fn detach(thread: &'static Thread) {
+    lock(&REGISTRY).remove(thread);
+}
+
+impl Thread {
+    /// Runs a static `()V` from outside Java state, on top of whatever Java frames the thread has.
+    ///
+    /// # Safety
+    /// This must be the current thread, and the method must let no exception out.
+    pub unsafe fn call_back(&self, code: u32) {
+        // SAFETY: as the caller promises.
+        unsafe { self.call_java(code, 0, || ()) }
+    }
+
+    /// As [`arch::enter_java`], from outside Java state. `prepare` runs inside it.
+    unsafe fn call_java(&self, code: u32, stack_top: usize, prepare: impl FnOnce()) {
+        self.enter_java_state();
+        let anchor = self.anchor.get();
+        prepare();
+        // SAFETY: the thread is in Java state now, and the caller promises the rest.
+        unsafe { arch::enter_java(self, code, stack_top) };
+        self.anchor.set(anchor);
+        self.in_java.store(false, Release);
+    }
+}
+
 fn create_os_thread(thread: &'static Thread, stack_size: usize) -> bool {
     let (mut attributes, mut id) = (MaybeUninit::uninit(), MaybeUninit::uninit());
     let attributes = attributes.as_mut_ptr();
@@ -98,16 +141,15 @@ extern "C" fn thread_main(thread: *mut c_void) -> *mut c_void {
     let thread: &'static Thread = unsafe { &*thread.cast() };
     let near_stack_top = &raw const thread as usize;
     run(thread, near_stack_top - thread.ordinary_stack_limit.get(), image::header().thread_entry, 0);
-    lock(&REGISTRY).remove(thread);
+    detach(thread);
     std::ptr::null_mut()
 }
 
 fn run(thread: &Thread, stack_limit: usize, entry: u32, stack_top: usize) {
-    thread.enter_java_state();
-    thread.ordinary_stack_limit.set(stack_limit);
-    thread.move_stack_limit(stack_limit);
-    // SAFETY: the thread is this one and in Java state, and both entries catch everything.
-    unsafe { arch::enter_java(thread, entry, stack_top) };
-    thread.anchor.set(0);
-    thread.in_java.store(false, Release);
+    let set_limit = || {
+        thread.ordinary_stack_limit.set(stack_limit);
+        thread.move_stack_limit(stack_limit);
+    };
+    // SAFETY: the thread is this one, and both entries catch everything.
+    unsafe { thread.call_java(entry, stack_top, set_limit) };
 }

@@ -26,6 +26,8 @@ pub(super) struct Requests {
     described: Map<ClassId, Cause>,
     /// Methods that reflection may call, once anything calls through it.
     callable: Map<MethodId, Cause>,
+    /// See [`Analysis::open_to_any_look_up`].
+    unseen_look_ups: Option<(Vec<ClassId>, Cause)>,
     /// The application's classes, and the platform's that it names. Computed look-ups reach their public members.
     named: EntitySet<ClassId>,
     /// Whether a class is found by a name that may be that of any class of the JDK.
@@ -56,6 +58,11 @@ impl Analysis<'_, '_> {
         if field.is_static() {
             self.initialize(field.holder, cause);
         }
+    }
+
+    /// Notes that code which the analysis cannot see looks up classes and members, these of the JDK's among them.
+    pub fn open_to_any_look_up(&mut self, named: Vec<ClassId>, cause: Cause) {
+        self.reflection.unseen_look_ups = Some((named, cause));
     }
 
     /// Keeps a class that is found by name and instantiated, as a service provider is.
@@ -261,6 +268,15 @@ impl Reflection {
     /// Widens the application's computed look-ups to every class that they could mean.
     fn apply_rules(&mut self, analysis: &mut Analysis) {
         let program = analysis.program;
+        if let Some((named, cause)) = analysis.reflection.unseen_look_ups.take() {
+            self.computed_name.get_or_insert(cause);
+            let kinds = [Members::Methods, Members::Constructors, Members::Fields];
+            self.rules.extend(kinds.map(|members| Rule { members, name: None, cause }));
+            for class in named {
+                self.name(program, &mut analysis.reflection, class);
+                analysis.initialize(class, cause);
+            }
+        }
         if let Some(cause) = self.computed_name.filter(|_| !self.has_opened_class_path) {
             (self.has_opened_class_path, analysis.is_cold) = (true, true);
             analysis.report_left_out_classes();

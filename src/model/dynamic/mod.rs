@@ -6,6 +6,7 @@
 
 mod concat;
 mod convert;
+mod jni;
 mod lambda;
 mod polymorphic;
 mod records;

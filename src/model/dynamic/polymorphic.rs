@@ -81,7 +81,7 @@ fn check_exact(mode: &str, descriptor: &str, erased: &Signature, code: &mut Asse
 }
 
 /// Pushes an `Object[]` of the method's arguments, from the one at `first`.
-fn box_arguments(method: &Method, first: usize, code: &mut Assembler) -> Result<(), LinkError> {
+pub(super) fn box_arguments(method: &Method, first: usize, code: &mut Assembler) -> Result<(), LinkError> {
     let arguments = &argument_slots(method)[first..];
     code.array(code.program.known.object, arguments.len(), |code, index| {
         let (ty, slot) = arguments[index];

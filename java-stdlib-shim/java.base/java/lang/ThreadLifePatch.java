@@ -55,6 +55,11 @@ public final class ThreadLifePatch {
         return attach(mainGroup, "main", Thread.NORM_PRIORITY, false);
     }
 
+    /** For a thread that native code started. A null name gets the next default one. */
+    public static void attachForeign(String name, boolean daemon) {
+        attach(mainGroup, name != null ? name : Thread.genThreadName(), Thread.NORM_PRIORITY, daemon);
+    }
+
     public static void attachSystemDaemon(String name) {
         attach(systemGroup, name, Thread.MAX_PRIORITY, true);
     }

@@ -111,17 +111,18 @@ public final class MethodData {
 
     public Class<?>[] parameterTypes() {
         int count = 0;
-        for (int at = 1; descriptor.charAt(at) != ')'; at = endOfType(at)) {
+        for (int at = 1; descriptor.charAt(at) != ')'; at = endOfType(descriptor, at)) {
             count++;
         }
         Class<?>[] types = new Class<?>[count];
-        for (int i = 0, at = 1; i < count; i++, at = endOfType(at)) {
-            types[i] = ClassTable.resolve(descriptor, at, endOfType(at));
+        for (int i = 0, at = 1; i < count; i++, at = endOfType(descriptor, at)) {
+            types[i] = ClassTable.resolve(descriptor, at, endOfType(descriptor, at));
         }
         return types;
     }
 
-    private int endOfType(int start) {
+    /** The index after the type that starts here. */
+    public static int endOfType(String descriptor, int start) {
         int at = start;
         while (descriptor.charAt(at) == '[') {
             at++;

@@ -10,7 +10,7 @@ public final class Threads {
     /** Makes this what {@code Thread.currentThread()} returns. */
     public static native void bind(Thread thread);
 
-    static native boolean isBound();
+    public static native boolean isBound();
 
     /** In the bits of {@code VM.toThreadState}. */
     public static native int status(long thread);
