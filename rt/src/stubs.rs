@@ -5,12 +5,20 @@ use crate::object::Object;
 use crate::threads::{Thread, monitor};
 use crate::{arch, gc, image, stack};
 
-pub extern "C" fn allocate_instance(thread: &Thread, klass: Klass) {
-    thread.state.result.set(gc::allocate_instance(thread, klass).map_or(0, Object::address));
+pub extern "C" fn allocate_instance<const THROWS: bool>(thread: &Thread, klass: Klass) {
+    deliver(thread, gc::allocate_instance(thread, klass), THROWS);
 }
 
-pub extern "C" fn allocate_array(thread: &Thread, klass: Klass, length: u32) {
-    thread.state.result.set(gc::allocate_array(thread, klass, length).map_or(0, Object::address));
+pub extern "C" fn allocate_array<const THROWS: bool>(thread: &Thread, klass: Klass, length: u32) {
+    deliver(thread, gc::allocate_array(thread, klass, length), THROWS);
+}
+
+fn deliver(thread: &Thread, allocated: Option<Object>, throws: bool) {
+    if allocated.is_none() && throws {
+        // SAFETY: `Throws.outOfMemory` always throws, and the stub's frames own nothing.
+        unsafe { arch::divert_stub(thread, image::header().out_of_memory_entry) }
+    }
+    thread.state.result.set(allocated.map_or(0, Object::address));
 }
 
 pub extern "C" fn poll(thread: &Thread) {

@@ -85,6 +85,7 @@ impl Image<'_> {
             thread_entry: entry(Helper::ThreadEntry)?,
             stack_overflow_entry: entry(Helper::StackOverflow)?,
             null_pointer_entry: entry(Helper::NullPointer)?,
+            out_of_memory_entry: entry(Helper::OutOfMemory)?,
             object_array_klass: layout.klasses.get(program, object_array)?.address,
             object_vtable_length: (layout.selectors.vtable_end(program, program.known.object) - VTABLE_OFFSET) / 4,
             interface_bits_size: layout.klasses.interface_bits_size(),

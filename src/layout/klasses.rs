@@ -3,6 +3,8 @@
 //! Classes lie in depth-first order from `Object`, so that a class and its subclasses fill one range of addresses.
 //! Interfaces, arrays and primitive types come after all of them.
 
+use std::ops::Range;
+
 use anyhow::Context;
 use javaot_abi::klass::{ALIGNMENT, NO_INTERFACE_NUMBER, VTABLE_OFFSET};
 use rustc_hash::FxHashMap;
@@ -25,6 +27,8 @@ pub struct Klasses {
     /// In address order.
     pub places: Map<ClassId, KlassPlace>,
     pub interface_count: u32,
+    /// For each interface that only classes of the image implement, the address ranges of those that have instances.
+    pub implementers: FxHashMap<ClassId, Vec<Range<u32>>>,
 }
 
 impl Klasses {
@@ -45,6 +49,9 @@ impl Klasses {
                 _ => others.push(class.id),
             }
         }
+
+        // This brings the implementers of an interface together.
+        children.values_mut().for_each(|siblings| siblings.sort_by_key(|&class| &program.class(class).all_interfaces));
 
         let mut klasses = Klasses::default();
         let mut stack: Vec<_> = others.into_iter().rev().chain([object]).map(|class| (class, false)).collect();
@@ -67,11 +74,30 @@ impl Klasses {
         }
         // `Object` has the lowest address, and the header of every object, wherever its Klass lies, is below this one.
         klasses.places[&object].subclasses_end = u32::MAX;
+        klasses.find_implementers(program, world);
         Ok(klasses)
     }
 
     pub fn interface_bits_size(&self) -> u32 {
         self.interface_count / 8 + 1
+    }
+
+    fn find_implementers(&mut self, program: &Program, world: &World) {
+        let of_arrays = [program.known.cloneable, program.known.serializable];
+        let is_closed =
+            |interface: &&ClassId| !world.open_classes.contains(**interface) && !of_arrays.contains(interface);
+        let mut previous_end = 0;
+        for (&class, place) in self.places.iter().filter(|(class, _)| world.instantiated.contains(*class)) {
+            let end = place.address + ALIGNMENT;
+            for interface in program.class(class).all_interfaces.iter().filter(is_closed) {
+                let ranges = self.implementers.entry(*interface).or_default();
+                match ranges.last_mut() {
+                    Some(last) if last.end == previous_end => last.end = end,
+                    _ => ranges.push(place.address..end),
+                }
+            }
+            previous_end = end;
+        }
     }
 
     pub fn get(&self, program: &Program, class: ClassId) -> anyhow::Result<KlassPlace> {

@@ -31,6 +31,8 @@ pub struct ImageHeader {
     pub stack_overflow_entry: u32,
     /// The code of `javaot.runtime.Throws.nullPointer()V`: see [`crate::memory::NULL_PAGE_SIZE`].
     pub null_pointer_entry: u32,
+    /// The code of `javaot.runtime.Throws.outOfMemory()V`.
+    pub out_of_memory_entry: u32,
 
     /// The Klass of `Object[]`, which array Klasses made at run time are copied from.
     pub object_array_klass: u32,

@@ -17,6 +17,11 @@ pub const ALLOCATE_INSTANCE: &str = "javaot_allocate_instance";
 /// compiled code has checked not to be negative.
 pub const ALLOCATE_ARRAY: &str = "javaot_allocate_array";
 
+/// Like the two above, for sites outside try regions. The result is never 0: on failure they continue as if the site had
+/// called `Throws.outOfMemory`.
+pub const ALLOCATE_INSTANCE_OR_THROW: &str = "javaot_allocate_instance_or_throw";
+pub const ALLOCATE_ARRAY_OR_THROW: &str = "javaot_allocate_array_or_throw";
+
 /// `PreserveAll ()`, a safepoint: see [`crate::thread::POLL`].
 pub const POLL: &str = "javaot_poll";
 

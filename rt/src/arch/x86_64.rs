@@ -115,8 +115,10 @@ macro_rules! preserve_all_stubs {
 }
 
 preserve_all_stubs! {
-    "javaot_allocate_instance_slowly" => stubs::allocate_instance,
-    "javaot_allocate_array_slowly" => stubs::allocate_array,
+    "javaot_allocate_instance_slowly" => stubs::allocate_instance::<false>,
+    "javaot_allocate_instance_or_throw_slowly" => stubs::allocate_instance::<true>,
+    "javaot_allocate_array_slowly" => stubs::allocate_array::<false>,
+    "javaot_allocate_array_or_throw_slowly" => stubs::allocate_array::<true>,
     "javaot_poll" => stubs::poll,
     "javaot_stack_check" => stubs::stack_check,
     "javaot_monitor_enter_slowly" => stubs::monitor_enter,
@@ -133,6 +135,9 @@ macro_rules! stub_end {
 /// Defines an allocation stub that serves small objects from the buffer itself, and saves the other registers only when
 /// it cannot. The first lines put the size in `rcx`, and the last finish the object in `rax`.
 macro_rules! allocation_stub {
+    ([$($symbol:literal),*], $measure:tt, $finish:tt) => {
+        $(allocation_stub!($symbol, $measure, $finish);)*
+    };
     ($symbol:literal, [$($measure:literal),*], [$($finish:literal),*]) => {
         global_asm!(
             function_start!($symbol),
@@ -166,9 +171,9 @@ macro_rules! allocation_stub {
 
 const _: () = assert!(ARRAY_LENGTH_OFFSET == 4 && ARRAY_DATA_OFFSET == 8 && ALIGNMENT == 8);
 
-allocation_stub!("javaot_allocate_instance", [], []);
+allocation_stub!(["javaot_allocate_instance", "javaot_allocate_instance_or_throw"], [], []);
 allocation_stub!(
-    "javaot_allocate_array",
+    ["javaot_allocate_array", "javaot_allocate_array_or_throw"],
     ["mov eax, esi", "shl rax, cl", "lea rcx, [rax + 8 + 7]", "and rcx, -8"],
     ["mov [rax + 4], esi"]
 );

@@ -6,6 +6,7 @@ use cranelift_codegen::cursor::FuncCursor;
 use cranelift_codegen::ir::{AtomicRmwOp, InstBuilder, MemFlagsData, Value, types};
 use cranelift_codegen::isa;
 use cranelift_codegen::settings::Configurable;
+use javaot_abi::object::REFERENCE_SHIFT;
 use javaot_abi::thread;
 
 use crate::ir::MemoryOrder;
@@ -27,6 +28,12 @@ pub(super) fn isa_builder() -> anyhow::Result<isa::Builder> {
 /// Fills in the [`CALL_RELOCATION`] at the start of `code`, given the distance from there to the target plus addend.
 pub fn patch_call(code: &mut [u8], distance: i32) {
     code[..4].copy_from_slice(&distance.to_le_bytes());
+}
+
+/// The address for a compressed reference that has been extended to 64 bits.
+pub fn decompress(cursor: &mut FuncCursor, reference: Value) -> Value {
+    // A shift would do, but Cranelift would give it an address's one scale, which an array index needs more.
+    cursor.ins().rotl_imm_u(reference, i64::from(REFERENCE_SHIFT))
 }
 
 /// Stores an integer with release order or, if `Volatile`, in sequential consistency.

@@ -19,19 +19,19 @@ const MAX_INLINE_ARRAY_SIZE: u32 = 256;
 const WORD: i32 = 8;
 
 impl Lowering<'_> {
-    pub(super) fn new_instance(&mut self, class: ClassId) -> Result<Value> {
+    pub(super) fn new_instance(&mut self, object: ir::Value, class: ClassId) -> Result<Value> {
         let (klass, size) = (self.klass_address(class)?, self.inputs.program.class(class).instance_size);
-        Ok(self.allocate_known_size(klass, None, size.into()))
+        Ok(self.allocate_known_size(klass, None, size.into(), self.bytes_stored_at_once(object)))
     }
 
     pub(super) fn new_array(&mut self, class: ClassId, length: Value, known_length: Option<Constant>) -> Result<Value> {
         let (klass, shift) = (self.klass_address(class)?, self.element_shift(class).context("it is no array class")?);
         if let Some(Constant::Int(length)) = known_length {
-            return Ok(self.allocate_known_size(klass, Some(length as u32), array_size(shift, length as u32)));
+            return Ok(self.allocate_known_size(klass, Some(length as u32), array_size(shift, length as u32), 0));
         }
         let call_stub = |this: &mut Self| {
             let klass = this.int(klass);
-            this.allocate_in_runtime(stubs::ALLOCATE_ARRAY, &[klass, length])
+            this.allocate_in_runtime(&[klass, length])
         };
         if self.prefers_size() {
             return Ok(call_stub(self));
@@ -53,12 +53,11 @@ impl Lowering<'_> {
         Ok(self.rejoin(slow, Some(array), |this| Some(call_stub(this))).unwrap_or(array))
     }
 
-    /// Allocates an instance or, given a length, an array.
-    fn allocate_known_size(&mut self, klass: u32, length: Option<u32>, size: u64) -> Value {
+    /// Allocates an instance or, given a length, an array. The bytes in the mask `stored_bytes` need no zeroing.
+    fn allocate_known_size(&mut self, klass: u32, length: Option<u32>, size: u64, stored_bytes: u128) -> Value {
         let call_stub = |this: &mut Self| {
-            let stub = if length.is_some() { stubs::ALLOCATE_ARRAY } else { stubs::ALLOCATE_INSTANCE };
             let arguments: Vec<_> = [klass].into_iter().chain(length).map(|argument| this.int(argument)).collect();
-            this.allocate_in_runtime(stub, &arguments)
+            this.allocate_in_runtime(&arguments)
         };
         if self.prefers_size() || size > MAX_INLINE_ARRAY_SIZE.into() {
             return call_stub(self);
@@ -69,7 +68,11 @@ impl Lowering<'_> {
         let (object, end) = self.bump(bytes, slow);
         if size <= MAX_UNROLLED_SIZE {
             let zero = self.ins().iconst(I64, 0);
-            (WORD..size as i32).step_by(WORD as usize).for_each(|offset| self.store(zero, object, offset));
+            for offset in (WORD..size as i32).step_by(WORD as usize) {
+                if (stored_bytes >> offset) as u8 != u8::MAX {
+                    self.store(zero, object, offset);
+                }
+            }
         } else {
             self.zero_words(object, end);
         }
@@ -105,12 +108,38 @@ impl Lowering<'_> {
         self.switch_to(done);
     }
 
-    pub(super) fn allocate_in_runtime(&mut self, stub: &'static str, arguments: &[Value]) -> Value {
+    /// Takes a Klass and, for an array, a length.
+    pub(super) fn allocate_in_runtime(&mut self, arguments: &[Value]) -> Value {
+        let stub = match (arguments.len(), self.handler) {
+            (1, Some(_)) => stubs::ALLOCATE_INSTANCE,
+            (1, None) => stubs::ALLOCATE_INSTANCE_OR_THROW,
+            (_, Some(_)) => stubs::ALLOCATE_ARRAY,
+            (_, None) => stubs::ALLOCATE_ARRAY_OR_THROW,
+        };
         self.call_stub(stub, arguments);
         let object = self.load_from_thread(I64, thread::RESULT);
-        let failed = self.throw_block(Helper::OutOfMemory, |_| []);
-        self.leave_if_zero(object, failed);
+        if self.handler.is_some() {
+            let failed = self.throw_block(Helper::OutOfMemory, |_| []);
+            self.leave_if_zero(object, failed);
+        }
         object
+    }
+
+    /// A bit for each byte of a new instance that is stored to before anything could read it.
+    fn bytes_stored_at_once(&self, object: ir::Value) -> u128 {
+        let mut bytes = 0;
+        for node in self.upcoming.iter().map(|&value| &self.graph.values[value]) {
+            match node.op {
+                Op::StoreField(field) if node.arguments[0] == object => {
+                    let field = self.inputs.program.field(field);
+                    bytes |= ((1u128 << field.ty.size()) - 1).unbounded_shl(field.offset);
+                }
+                Op::LoadField(_) if node.arguments[0] != object => {}
+                op if op.is_pure() => {}
+                _ => break,
+            }
+        }
+        bytes
     }
 
     fn element_shift(&self, array: ClassId) -> Option<u32> {

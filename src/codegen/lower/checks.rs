@@ -1,6 +1,7 @@
 //! Java's checks, and the type tests behind casts. A check that fails branches to a cold block that throws, or faults.
 
 use std::mem::offset_of;
+use std::ops::Range;
 
 use anyhow::{Context, Result, bail};
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -15,6 +16,9 @@ use super::{Lowering, NULL_ACCESS};
 use crate::ir::{self, Op};
 use crate::model::{ClassId, Helper, Kind};
 
+/// An interface whose implementers fill more ranges of Klasses than this is tested by its bit.
+const MAX_RANGES: usize = 2;
+
 /// The word that a null check has loaded, for the operation right after it.
 #[derive(Clone, Copy)]
 pub struct Probe {
@@ -25,9 +29,13 @@ pub struct Probe {
 
 impl Lowering<'_> {
     /// A null check that has no handler in this method needs no branch: the runtime turns the fault into a throw.
-    pub(super) fn check_null_by_load(&mut self, check: ir::Value, next: Option<ir::Value>) -> Result<()> {
+    pub(super) fn check_null_by_load(&mut self, check: ir::Value) -> Result<()> {
         let checked = self.graph.values[check].arguments[0];
-        let next = next.map(|next| &self.graph.values[next]).filter(|next| next.arguments.first() == Some(&checked));
+        let next = self
+            .upcoming
+            .first()
+            .map(|&next| &self.graph.values[next])
+            .filter(|next| next.arguments.first() == Some(&checked));
         let offset = match next.map(|next| next.op) {
             Some(Op::ArrayLength) => ARRAY_LENGTH_OFFSET,
             Some(Op::LoadField(field) | Op::StoreField(field)) => Some(self.inputs.program.field(field).offset & !3)
@@ -146,6 +154,20 @@ impl Lowering<'_> {
             self.jump(yes, &[]);
             return Ok(());
         }
+        let implementers = self.inputs.layout.klasses.implementers.get(&target);
+        if let Some((last, others)) =
+            implementers.filter(|ranges| ranges.len() <= MAX_RANGES).and_then(|ranges| ranges.split_last())
+        {
+            let header = self.header_of(object);
+            for range in others {
+                let outside = self.is_outside(header, range);
+                let inside = self.opposite(outside);
+                self.leave_if(inside, yes);
+            }
+            let outside = self.is_outside(header, last);
+            self.branch(outside, no, yes);
+            return Ok(());
+        }
         let class = program.class(target);
         // A range test can ignore the header's low bits.
         let needs_klass = class.is_array() || self.reads_klass(target);
@@ -183,9 +205,7 @@ impl Lowering<'_> {
             let byte = self.ins().uload8(I32, MemFlagsData::trusted(), bits, (place.interface_number / 8) as i32);
             return Ok(self.lacks_bits(byte, 1 << (place.interface_number % 8)));
         }
-        let distance = self.ins().iadd_imm_s(klass, -i64::from(place.address));
-        let length = i64::from(place.subclasses_end - place.address);
-        let is_outside = self.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, distance, length);
+        let is_outside = self.is_outside(klass, &(place.address..place.subclasses_end));
         if !self.reads_klass(target) {
             return Ok(is_outside);
         }
@@ -197,6 +217,11 @@ impl Lowering<'_> {
     /// Whether no range of addresses holds all the subtypes: of an interface, or of a class that the runtime extends.
     fn reads_klass(&self, target: ClassId) -> bool {
         self.inputs.program.class(target).is_interface() || self.inputs.world.open_classes.contains(target)
+    }
+
+    fn is_outside(&mut self, klass: Value, range: &Range<u32>) -> Value {
+        let distance = self.ins().iadd_imm_s(klass, -i64::from(range.start));
+        self.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, distance, range.len() as i64)
     }
 
     fn lacks_bits(&mut self, value: Value, bits: u32) -> Value {

@@ -112,7 +112,7 @@ impl Lowering<'_> {
         let is_probed = self.probe.is_some_and(|probe| probe.key == (access.base, access.offset, self.position));
         let bits = if access.order == MemoryOrder::Plain && access.ty == BasicType::Ref {
             let word = self.load_word(access.base, access.offset);
-            return self.scale(word, REFERENCE_SHIFT);
+            return arch::decompress(&mut self.cursor, word);
         } else if access.order == MemoryOrder::Plain && is_probed && access.ty.size() <= 4 {
             let word = self.load_word(access.base, access.offset);
             self.ins().ireduce(integer_type(access.ty), word)
@@ -171,7 +171,7 @@ impl Lowering<'_> {
         match ty {
             BasicType::Ref => {
                 let wide = self.ins().uextend(I64, bits);
-                self.scale(wide, REFERENCE_SHIFT)
+                arch::decompress(&mut self.cursor, wide)
             }
             _ if ty.size() < 4 => self.widen(bits, ty),
             _ => self.reinterpret(bits, type_of(ty.kind())),
@@ -226,7 +226,7 @@ impl Lowering<'_> {
     pub(super) fn mirror_of(&mut self, object: Value) -> Value {
         let klass = self.klass_of(object);
         let mirror = self.load_from_image(klass, offset_of!(Klass, mirror));
-        self.scale(mirror, REFERENCE_SHIFT)
+        arch::decompress(&mut self.cursor, mirror)
     }
 
     pub(super) fn image_table(&mut self, index: Value) -> Value {

@@ -85,6 +85,7 @@ pub fn lower(inputs: Inputs, graph: &Graph, quick: bool, function: &mut clif::Fu
         entry_frame,
         frame: entry_frame,
         handler: None,
+        upcoming: &[],
         probe: None,
         shared_return: None,
         cold: false,
@@ -132,6 +133,8 @@ struct Lowering<'a> {
     entry_frame: FrameId,
     frame: FrameId,
     handler: Option<Handler<'a>>,
+    /// The operations of the block after the current one.
+    upcoming: &'a [Value],
     probe: Option<Probe>,
     shared_return: Option<clif::Block>,
     /// Whether the code being written rarely runs.
@@ -167,8 +170,9 @@ impl<'a> Lowering<'a> {
 
         for (index, &value) in data.operations.iter().enumerate() {
             self.position += 1;
+            self.upcoming = &data.operations[index + 1..];
             self.frame = graph.values[value].frame.unwrap_or(self.entry_frame);
-            if index + 1 == data.operations.len() {
+            if self.upcoming.is_empty() {
                 if self.fuse_type_test(value, &data.terminator)? {
                     return Ok(());
                 }
@@ -177,7 +181,7 @@ impl<'a> Lowering<'a> {
                 }
             }
             if graph.values[value].op == Op::NullCheck && self.handler.is_none() {
-                self.check_null_by_load(value, data.operations.get(index + 1).copied())?;
+                self.check_null_by_load(value)?;
                 continue;
             }
             let result = self.operation(value).with_context(|| format!("in {value}, {:?}", graph.values[value].op))?;
@@ -278,10 +282,9 @@ impl<'a> Lowering<'a> {
             }
             Op::GetClass => self.mirror_of(operands[0]),
 
-            Op::New(class) => self.new_instance(class)?,
+            Op::New(class) => self.new_instance(value, class)?,
             Op::NewArray(class) => self.new_array(class, operands[0], self.graph.constant(node.arguments[0]))?,
-            Op::NewDynamic => self.allocate_in_runtime(stubs::ALLOCATE_INSTANCE, &operands),
-            Op::NewArrayDynamic => self.allocate_in_runtime(stubs::ALLOCATE_ARRAY, &operands),
+            Op::NewDynamic | Op::NewArrayDynamic => self.allocate_in_runtime(&operands),
 
             Op::LoadField(_)
             | Op::StoreField(_)

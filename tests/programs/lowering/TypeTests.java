@@ -11,6 +11,9 @@ public class TypeTests {
     static final class Leaf extends Middle implements Cloneable {}
     static class Sibling extends Base {}
     static class Never extends Base {}
+    record Apart() implements Top {}
+    enum Far implements Top { AWAY }
+    static class Beside implements Left {}
 
     static Object deepen(Object array) {
         return Array.newInstance(array.getClass(), 1);
@@ -39,7 +42,8 @@ public class TypeTests {
     }
 
     public static void main(String[] args) {
-        Object[] objects = {null, new Object(), new Base(), new Middle(), new Leaf(), new Sibling(), "", new int[1],
+        Object[] objects = {null, new Object(), new Base(), new Middle(), new Leaf(), new Sibling(), new Apart(), Far.AWAY,
+            new Beside(), "", new int[1],
             new long[1], new int[1][], new Object[1], new Object[1][], new Base[1], new Leaf[1], new Left[1],
             new Top[1], new Leaf[1][], new Cloneable[1], deepen(new Left[0]), deepen(deepen(new Sibling[0])),
             deepen(deepen(deepen(new Sibling[0]))), deepen(deepen(new float[0]))};
