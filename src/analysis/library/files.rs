@@ -5,7 +5,7 @@
 //! | `jdk/PATH` | A file below `java.home` |
 //! | `modules/MODULE/PATH` | A resource of a JDK module |
 //! | `locales/NAME` | A file of [`LocaleData`] |
-//! | `class-path` | The names of the jars below, one a line |
+//! | `jars` | The names of the jars below, one a line |
 //! | `class-path/INDEX/NAME` | A jar of the resources of one class-path entry |
 //! | `class-path/INDEX/NAME!/PATH` | One of them, sharing the jar's bytes |
 
@@ -106,7 +106,7 @@ impl Files {
         if let Some((jars, _)) = self.jars.take() {
             let list: String = jars.iter().flat_map(|(name, _)| [name, "\n"]).collect();
             let place = self.table.store(list.as_bytes());
-            self.table.add("class-path".to_owned(), place, None);
+            self.table.add("jars".to_owned(), place, None);
             for (name, jar) in jars {
                 let whole = self.table.store(&jar);
                 for Member { name: path, place, inflated_length } in members(&jar).expect("`zip` wrote the archive") {

@@ -8,15 +8,16 @@ use anyhow::Result;
 use super::arguments::Calls;
 use super::reachable_methods;
 use crate::analysis::Analysis;
-use crate::model::{Constant, ObjectId};
+use crate::model::{Constant, MethodId, ObjectId};
 
 type Condition = fn(&mut Analysis, &Calls) -> Result<bool>;
 
 /// Each gate's opener, and when it is needed.
-const GATES: [(&str, Condition); 5] = [
+const GATES: [(&str, Condition); 6] = [
     ("openAllCharsets", names_uncommon_charsets),
     ("openCustomLoaders", has_custom_loaders),
     ("openDateConversions", formats_dates),
+    ("openForeignJars", opens_foreign_jars),
     ("openLocaleServices", provides_locale_services),
     ("openUnusualLocales", needs_unusual_locales),
 ];
@@ -78,6 +79,17 @@ fn formats_dates(analysis: &mut Analysis, calls: &Calls) -> Result<bool> {
 fn has_date_conversion(format: &str) -> bool {
     let conversion = |specifier: &str| specifier.chars().find(char::is_ascii_alphabetic);
     format.split('%').skip(1).any(|specifier| matches!(conversion(specifier), Some('t' | 'T')))
+}
+
+fn opens_foreign_jars(analysis: &mut Analysis, calls: &Calls) -> Result<bool> {
+    const JAR_FILE: &str = "java/util/jar/JarFile";
+    let program = analysis.program;
+    let is_foreign = |&(caller, _): &(MethodId, _)| {
+        ![JAR_FILE, "sun/net/www/protocol/jar/URLJarFile"].contains(&program.class(program.method(caller).holder).name)
+    };
+    let opens = |it| analysis.world.entry_points.contains(&it) || calls.sites(analysis, it).iter().any(is_foreign);
+    Ok(reachable_methods(analysis, JAR_FILE, "<init>").into_iter().any(opens)
+        || super::protocols::foreign_url_maker(analysis, calls).is_some())
 }
 
 fn provides_locale_services(analysis: &mut Analysis, _: &Calls) -> Result<bool> {

@@ -53,7 +53,7 @@ impl Library {
             Need::NumberSymbols => self.files.add_number_symbols(classpath)?,
             Need::LocaleBundles(family) => self.files.add_locale_bundles(classpath, family)?,
             Need::NamedBundles => self.names.bundle_look_up = Some(method),
-            Need::NamedAlgorithms => self.names.algorithm_look_up = Some(method),
+            Need::NamedAlgorithms => self.names.start_on_algorithms(program, method),
             Need::Class(name) => expose_named(analysis, name, cause),
             Need::Subclasses { of, in_package } => {
                 let classes = classpath.module_of_package(in_package).map(|module| classpath.jdk_classes(module));

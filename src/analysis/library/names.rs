@@ -15,7 +15,7 @@ use crate::model::{ClassId, MethodId, ObjectId, Program};
 pub struct Names {
     /// The reachable methods that look such classes up.
     pub bundle_look_up: Option<MethodId>,
-    pub algorithm_look_up: Option<MethodId>,
+    algorithm_look_up: Option<MethodId>,
     /// Whether the application has a string that ends like a class file's name.
     pub names_class_files: bool,
     unread_strings: Vec<ObjectId>,
@@ -30,6 +30,12 @@ pub struct Names {
 impl Names {
     pub fn note_string(&mut self, string: ObjectId) {
         self.unread_strings.push(string);
+    }
+
+    /// The application's own algorithms count whether or not a constant names them.
+    pub fn start_on_algorithms(&mut self, program: &Program, look_up: MethodId) {
+        self.algorithm_look_up = Some(look_up);
+        self.algorithms.extend(program.classpath.application_classes());
     }
 
     pub fn keep_named(&mut self, analysis: &mut Analysis, calls: &Calls) {

@@ -18,7 +18,7 @@ pub enum Need {
     LocaleBundles(&'static str),
     /// The resource bundles that string constants name.
     NamedBundles,
-    /// The cryptographic algorithms that string constants name.
+    /// The cryptographic algorithms of the application, and those that string constants name.
     NamedAlgorithms,
     Class(&'static str),
     Subclasses {
@@ -118,7 +118,6 @@ const ROWS: &[(&str, &str, &[Need])] = &[
         "getClass",
         &[Subclasses { of: "sun/security/x509/Extension", in_package: "sun/security/x509" }],
     ),
-    ("javax/security/cert/X509Certificate", "getInst", &[Class("com/sun/security/cert/internal/x509/X509V1CertImpl")]),
     ("javax/security/auth/login/Configuration", "getConfiguration", &[Class("sun/security/provider/ConfigFile")]),
     ("javax/security/auth/login/LoginContext", "invoke", &[ApplicationSubtypes("javax/security/auth/spi/LoginModule")]),
     // XML

@@ -15,7 +15,8 @@ const URL_MAKERS: [(&str, &str); 4] =
 /// The packages of `java.base` that make `http` URLs: for revocation lists, and as the place of a provider with none.
 const HTTP_USERS: [&str; 2] = ["sun/security/provider/certpath", "javax/crypto"];
 
-pub fn keep_handlers(analysis: &mut Analysis, calls: &Calls) {
+/// A method that may make a URL that leads anywhere.
+pub fn foreign_url_maker(analysis: &Analysis, calls: &Calls) -> Option<MethodId> {
     let program = analysis.program;
     let base = program.classpath.find_module("java.base");
     let may_name_network = |&caller: &MethodId| {
@@ -25,11 +26,15 @@ pub fn keep_handlers(analysis: &mut Analysis, calls: &Calls) {
             || !is_shim && program.classpath.module_of_package(class.package()) != base
     };
     let mut makers = URL_MAKERS.iter().flat_map(|(class, name)| reachable_methods(analysis, class, name));
-    let user = makers.find_map(|maker| match analysis.world.entry_points.contains(&maker) {
+    makers.find_map(|maker| match analysis.world.entry_points.contains(&maker) {
         true => Some(maker),
         false => calls.sites(analysis, maker).into_iter().map(|(caller, _)| caller).find(may_name_network),
-    });
-    for (user, protocol) in user.into_iter().flat_map(|user| PROTOCOLS.map(|protocol| (user, protocol))) {
+    })
+}
+
+pub fn keep_handlers(analysis: &mut Analysis, calls: &Calls) {
+    let Some(user) = foreign_url_maker(analysis, calls) else { return };
+    for protocol in PROTOCOLS {
         expose_named(analysis, &format!("sun/net/www/protocol/{protocol}/Handler"), Cause::LookUp(user));
     }
 }

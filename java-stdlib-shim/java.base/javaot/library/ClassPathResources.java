@@ -83,7 +83,7 @@ public final class ClassPathResources {
         List<String> names = jars;
         if (names == null) {
             names = new ArrayList<>();
-            String list = EmbeddedFiles.readText("class-path");
+            String list = EmbeddedFiles.readText("jars");
             for (int start = 0, end; (end = list.indexOf('\n', start)) >= 0; start = end + 1) {
                 names.add(list.substring(start, end));
             }

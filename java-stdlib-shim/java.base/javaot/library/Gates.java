@@ -17,6 +17,9 @@ public final class Gates {
     /** The {@code %t} conversions of {@code Formatter}. */
     public static final class DateConversions {}
 
+    /** Jars other than those in the executable: they may be signed, or far away. */
+    public static final class ForeignJars {}
+
     /** The application's own providers of locale data. */
     public static final class LocaleServices {}
 
@@ -26,6 +29,7 @@ public final class Gates {
     public static Object allCharsets;
     public static Object customLoaders;
     public static Object dateConversions;
+    public static Object foreignJars;
     public static Object localeServices;
     public static Object unusualLocales;
 
@@ -41,6 +45,10 @@ public final class Gates {
 
     static void openDateConversions() {
         dateConversions = new DateConversions();
+    }
+
+    static void openForeignJars() {
+        foreignJars = new ForeignJars();
     }
 
     static void openLocaleServices() {

@@ -3,6 +3,7 @@
 //! Code that knows only real files, such as `JarFile` or the JDK's readers of `java.home`, thus works unchanged.
 
 use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
 
 use javaot_abi::files::{File, MOUNT_POINT};
 use javaot_abi::image::table::FILES;
@@ -12,47 +13,73 @@ use crate::image;
 use crate::natives::natives;
 use crate::object::Object;
 
+/// What a path below the mount point leads to.
 #[derive(Clone, Copy)]
-pub struct Embedded(&'static File);
+pub enum Embedded {
+    File(&'static File),
+    Folder,
+    Missing,
+}
+
+/// The default `java.home` is a folder even if nothing is in it.
+const JAVA_HOME: &[u8] = b"jdk";
 
 fn bytes_at(offset: u32, length: u32) -> &'static [u8] {
     // SAFETY: offsets and lengths come from the table, which lies in the constant image.
     unsafe { image::slice(image::header().tables[FILES] + offset, length) }
 }
 
-impl Embedded {
-    fn named(name: &[u8]) -> Option<Embedded> {
-        let table = Some(image::header().tables[FILES]).filter(|&table| table != 0)?;
-        // SAFETY: the table starts with the number of files and their records.
-        let files: &[File] = unsafe { image::slice(table + 4, *image::read(table)) };
-        let index = files.binary_search_by_key(&name, |file| bytes_at(file.name, file.name_length)).ok()?;
-        Some(Embedded(&files[index]))
-    }
+fn files() -> &'static [File] {
+    let table = image::header().tables[FILES];
+    // SAFETY: the table starts with the number of files and their records.
+    if table == 0 { &[] } else { unsafe { image::slice(table + 4, *image::read(table)) } }
+}
 
+fn name_of(file: &File) -> &'static [u8] {
+    bytes_at(file.name, file.name_length)
+}
+
+fn find(name: &[u8]) -> Option<&'static File> {
+    files().binary_search_by(|file| name_of(file).cmp(name)).ok().map(|index| &files()[index])
+}
+
+/// Fails only for want of memory.
+fn read(file: &File, buffer: &mut [u8]) -> bool {
+    let stored = bytes_at(file.contents, file.stored_length);
+    if file.is_deflated != 0 {
+        return zlib::inflate_whole(stored, buffer);
+    }
+    buffer.copy_from_slice(stored);
+    true
+}
+
+/// Each operation fails with a negated error number.
+impl Embedded {
+    /// `None` for a path elsewhere.
+    ///
     /// # Safety
     /// `path` must be a C string.
     pub unsafe fn at(path: *const c_char) -> Option<Embedded> {
         // SAFETY: the caller's promise.
-        Embedded::named(unsafe { CStr::from_ptr(path) }.to_bytes().strip_prefix(MOUNT_POINT.as_bytes())?)
+        let name = unsafe { CStr::from_ptr(path) }.to_bytes().strip_prefix(MOUNT_POINT.as_bytes())?;
+        let is_inside = |file| name_of(file).strip_prefix(name).is_some_and(|rest| rest.starts_with(b"/"));
+        Some(match find(name) {
+            Some(file) => Embedded::File(file),
+            None if name == JAVA_HOME || files().iter().any(is_inside) => Embedded::Folder,
+            None => Embedded::Missing,
+        })
     }
 
-    /// Fails only for want of memory.
-    fn read_into(self, buffer: &mut [u8]) -> bool {
-        let stored = bytes_at(self.0.contents, self.0.stored_length);
-        if self.0.is_deflated != 0 {
-            return zlib::inflate_whole(stored, buffer);
-        }
-        buffer.copy_from_slice(stored);
-        true
-    }
-
-    /// Returns the descriptor of a copy in memory, or a negated error number.
+    /// Returns the descriptor of a copy in memory.
     pub fn open(self, flags: i32) -> i32 {
-        if flags & libc::O_ACCMODE != libc::O_RDONLY {
-            return -libc::EROFS;
-        }
-        let mut contents = vec![0; self.0.length as usize];
-        if !self.read_into(&mut contents) {
+        let file = match self {
+            _ if flags & libc::O_ACCMODE != libc::O_RDONLY => return -libc::EROFS,
+            Embedded::File(file) => file,
+            Embedded::Folder => return -libc::EACCES,
+            Embedded::Missing => return -libc::ENOENT,
+        };
+        let mut contents = vec![0; file.length as usize];
+        if !read(file, &mut contents) {
             return -libc::ENOMEM;
         }
         // SAFETY: the name is a C string, the buffer has that length, and the descriptor is this function's own.
@@ -67,18 +94,26 @@ impl Embedded {
     }
 
     pub fn access(self, mode: i32) -> i32 {
-        if mode & !libc::R_OK == 0 { 0 } else { -libc::EACCES }
+        match self {
+            Embedded::Missing => -libc::ENOENT,
+            _ if mode & !libc::R_OK != 0 => -libc::EACCES,
+            _ => 0,
+        }
     }
 
-    pub fn status(self) -> libc::statx {
+    pub fn status(self, status: &mut MaybeUninit<libc::statx>) -> i32 {
         // SAFETY: the structure consists of integers.
-        let mut status: libc::statx = unsafe { std::mem::zeroed() };
-        status.stx_mask = libc::STATX_BASIC_STATS;
-        status.stx_mode = (libc::S_IFREG | 0o444) as u16;
-        status.stx_nlink = 1;
-        status.stx_ino = self.0.name.into();
-        status.stx_size = self.0.length.into();
-        status
+        let status = status.write(unsafe { std::mem::zeroed() });
+        (status.stx_mask, status.stx_nlink) = (libc::STATX_BASIC_STATS, 1);
+        match self {
+            Embedded::File(file) => {
+                status.stx_mode = (libc::S_IFREG | 0o444) as u16;
+                (status.stx_ino, status.stx_size) = (file.name.into(), file.length.into());
+            }
+            Embedded::Folder => status.stx_mode = (libc::S_IFDIR | 0o111) as u16,
+            Embedded::Missing => return -libc::ENOENT,
+        }
+        0
     }
 }
 
@@ -86,12 +121,12 @@ natives! {
     /// -1 if there is no file of that name.
     leaf "javaot/library/EmbeddedFiles.length([B)I" fn length(name: Object) -> i32 {
         // SAFETY: it is a byte array.
-        Embedded::named(unsafe { name.elements() }).map_or(-1, |file| file.0.length as i32)
+        find(unsafe { name.elements() }).map_or(-1, |file| file.length as i32)
     }
 
     leaf "javaot/library/EmbeddedFiles.copy([B[B)Z" fn copy(name: Object, contents: Object) -> i32 {
         // SAFETY: they are two byte arrays.
         let (name, contents) = unsafe { (name.elements(), contents.elements()) };
-        Embedded::named(name).is_some_and(|file| file.read_into(contents)).into()
+        find(name).is_some_and(|file| read(file, contents)).into()
     }
 }

@@ -77,11 +77,10 @@ natives! {
     fn statx(directory: i32, path: *const c_char, flags: i32, mask: u32, status: *mut libc::statx) -> i32 {
         // SAFETY: the shim vouches for the addresses.
         unsafe {
-            let Some(file) = Embedded::at(path) else {
-                return restarting(|| libc::statx(directory, path, flags, mask, status).into()) as i32;
-            };
-            status.write(file.status());
-            0
+            match Embedded::at(path) {
+                Some(file) => file.status(&mut *status.cast()),
+                None => restarting(|| libc::statx(directory, path, flags, mask, status).into()) as i32,
+            }
         }
     }
 
@@ -134,12 +133,13 @@ natives! {
 
     blocking "javaot/os/Posix.realpath(JJ)J" fn realpath(path: *const c_char, resolved: *mut c_char) -> i64 {
         // SAFETY: the shim vouches for the addresses.
-        address_or_error(unsafe {
+        unsafe {
             match Embedded::at(path) {
-                Some(_) => libc::strncpy(resolved, path, libc::PATH_MAX as usize),
-                None => libc::realpath(path, resolved),
+                Some(Embedded::Missing) => -i64::from(libc::ENOENT),
+                Some(_) => libc::strncpy(resolved, path, libc::PATH_MAX as usize) as i64,
+                None => address_or_error(libc::realpath(path, resolved)),
             }
-        })
+        }
     }
 
     blocking "javaot/os/Posix.getcwd(JI)J" fn getcwd(buffer: *mut c_char, size: i32) -> i64 {
