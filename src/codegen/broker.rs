@@ -34,7 +34,7 @@ pub fn compile_all(
     results
         .sort_by_cached_key(|(method, _)| (world.cold_methods.contains(*method), world.methods.get_index_of(method)));
     let methods = results.into_iter().map(|(method, result)| {
-        result.with_context(|| format!("internal error while compiling {}", inputs.program.method_key(method)))
+        result.with_context(|| format!("cannot compile `{}`", inputs.program.method_label(method)))
     });
     Ok(Compiled { methods: methods.collect::<anyhow::Result<_>>()? })
 }

@@ -1,3 +1,5 @@
+// options: -XX:GCStressInterval=3
+
 /** Virtual, interface, default and super calls, and arguments that overflow the registers. */
 public class Dispatch {
     interface Named {

@@ -1,3 +1,5 @@
+// options: -XX:GCStressInterval=3
+
 /** References that are live across each kind of safepoint. Under collector stress, every one of them moves. */
 public class LiveReferences {
     static final class Cell {

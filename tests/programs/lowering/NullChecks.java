@@ -1,3 +1,5 @@
+// options: -XX:GCStressInterval=3
+
 /** Null checks that are faulting loads: before each kind of access, in order with effects, and on several threads. */
 public class NullChecks {
     static class Fields {

@@ -1,3 +1,5 @@
+// options: -XX:GCStressInterval=3
+
 /** Switches that become chains, tables and searches, with keys at the ends of the range. */
 public class Switches {
     static int[] keys = {Integer.MIN_VALUE, Integer.MIN_VALUE + 1, Integer.MIN_VALUE + 4, -1000, -3, -2, -1, 0, 1, 2, 3,

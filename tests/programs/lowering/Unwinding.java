@@ -1,3 +1,5 @@
+// options: -XX:GCStressInterval=97
+
 /** Handlers, finally blocks and monitors on the way out, with values of every kind live across the throw. */
 public class Unwinding {
     static final Object LOCK = new Object();
