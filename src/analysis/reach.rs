@@ -199,6 +199,7 @@ impl<'a, 'p> Analysis<'a, 'p> {
         }
         let program = self.program;
         let initializer = program.synthesize(program.known.object, "initialize", "()V", Flags::STATIC, |code, _| {
+            program.check_supported(class)?;
             for supertype in program.initialized_before(class) {
                 code.emit(Instruction::Initialize(supertype));
             }

@@ -304,6 +304,7 @@ impl Linker<'_> {
         if class.flags.intersects(Flags::ABSTRACT | Flags::INTERFACE) {
             return Err(LinkError::new("java/lang/InstantiationError", class.binary_name()));
         }
+        self.program.check_supported(class.id)?;
         Ok(class.id)
     }
 
@@ -348,6 +349,9 @@ impl Linker<'_> {
         if method.is_static() != (how == Invocation::Static) {
             let expected = if method.is_static() { "Expecting non-static" } else { "Expected static" };
             return Err(LinkError::incompatible(format!("{expected} method {}", quoted())));
+        }
+        if how == Invocation::Static {
+            program.check_supported(method.holder)?;
         }
         if how != Invocation::Special {
             code.emit(Instruction::Invoke(code.dispatch(class, method), method.id));

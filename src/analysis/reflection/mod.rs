@@ -47,7 +47,9 @@ impl Analysis<'_, '_> {
 
     /// Lets reflection and method handles call the method or constructor.
     pub fn make_callable(&mut self, method: MethodId, cause: Cause) {
-        self.reflection.callable.entry(method).or_insert(cause);
+        if self.program.check_supported(self.program.method(method).holder).is_ok() {
+            self.reflection.callable.entry(method).or_insert(cause);
+        }
     }
 
     /// Lets reflection find, read and write the field.
