@@ -69,10 +69,9 @@ impl Feature for Serialization {
                 }
             }
             // A lambda is made again by the class that first made it.
-            if has_lambdas && let Some(host) = class.host.filter(|_| is_serializable(program, class)) {
-                make_callable(analysis, program.class(host), &["$deserializeLambda$"]);
-            } else if has_lambdas && !class.is_platform() {
-                make_callable(analysis, class, &["$deserializeLambda$"]);
+            let host = class.host.filter(|_| is_serializable(program, class)).map(|host| program.class(host));
+            if has_lambdas && let Some(maker) = host.or(Some(class).filter(|class| !class.is_platform())) {
+                make_callable(analysis, maker, &["$deserializeLambda$"]);
             }
         }
         Ok(())
@@ -118,13 +117,15 @@ impl Serialization {
             analysis.describe(class.id, CAUSE);
             // Computing a missing serial version initialises the class.
             analysis.initialize(class.id, CAUSE);
-            if class.flags.contains(Flags::ENUM) || class.name == "java/lang/Class" {
+            if class.flags.contains(Flags::ENUM) {
                 continue;
             }
+            // The list may name transient fields. That of `Class` is empty.
             let has_own_list = program.declared_field(class.id, "serialPersistentFields").is_some();
             for field in class.fields.iter().map(|&field| program.field(field)) {
                 let is_used = match field.is_static() {
                     true => matches!(field.name, "serialVersionUID" | "serialPersistentFields"),
+                    false if class.id == program.known.class => false,
                     false => has_own_list || !field.flags.contains(Flags::TRANSIENT),
                 };
                 if is_used && !field.flags.contains(Flags::INJECTED) {
@@ -143,7 +144,7 @@ impl Serialization {
 
     fn make_readable(&mut self, analysis: &mut Analysis, class: &Class) {
         let program = analysis.program;
-        if class.flags.contains(Flags::HIDDEN) || class.name == "java/lang/Class" || !self.readable.insert(class.id) {
+        if class.flags.contains(Flags::HIDDEN) || class.id == program.known.class || !self.readable.insert(class.id) {
             return;
         }
         self.describe(analysis, class);

@@ -87,6 +87,7 @@ public class ProxyCalls {
         System.out.println(Proxy.class.isInstance(both) + " " + type.isInstance(both) + " " + type.getSuperclass());
         System.out.println(type.getName().replaceAll("\\d+", "") + " " + both.getClass().getName().replaceAll("\\d+", ""));
         System.out.println(Modifier.toString(type.getModifiers()) + " " + Arrays.toString(type.getInterfaces()));
+        System.out.println(type.getProtectionDomain().getCodeSource());
         System.out.println(type.getMethod("describe").getDeclaringClass() == type);
         show("reflected", () -> type.getMethod("describe").invoke(texts));
         Object again = type.getConstructor(InvocationHandler.class).newInstance(Proxy.getInvocationHandler(texts));

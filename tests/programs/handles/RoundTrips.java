@@ -121,7 +121,7 @@ public class RoundTrips {
     public static void main(String[] args) throws Exception {
         Object[] values = {new Account("ann"), new External(), new Card(Suit.HEARTS, (byte) 3, 0.5, List.of("a")),
                 EnumSet.of(Suit.SPADES), new TreeMap<>(Map.of(1, 'a')), new ConcurrentHashMap<>(Map.of("k", 2L)),
-                new BigDecimal("1.50"), LocalDate.of(2020, 2, 29), new StringBuilder("text"), Account.class, int[].class,
+                new BigDecimal("1.50"), LocalDate.of(2020, 2, 29), new StringBuilder("text"), Account.class, int[].class, Class.class,
                 Proxy.newProxyInstance(RoundTrips.class.getClassLoader(), new Class<?>[] {Supplier.class}, new Constant("proxy"))};
         for (Object value : values) {
             byte[] bytes = write(value);

@@ -5,6 +5,7 @@ import javaot.boot.Options;
 import javaot.patch.Getter;
 import javaot.patch.Implement;
 import javaot.patch.Patches;
+import javaot.reflect.MadeClass;
 
 /** What follows from where a class was found. */
 @Patches("java.lang.Class")
@@ -19,6 +20,7 @@ final class ClassOriginPatch {
     @Getter(value = "protectionDomain", why = "It names the executable, which only the running process can find.")
     private ProtectionDomain domain() {
         Class<?> self = (Class<?>) (Object) this;
-        return self.getClassLoader() == null || self.isArray() ? null : javaot.boot.Domains.of(self.getModule());
+        boolean hasSource = self.getClassLoader() != null && !self.isArray() && MadeClass.of(self) == null;
+        return hasSource ? javaot.boot.Domains.of(self.getModule()) : null;
     }
 }

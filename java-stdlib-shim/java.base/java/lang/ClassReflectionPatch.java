@@ -144,6 +144,15 @@ public final class ClassReflectionPatch {
         return constants;
     }
 
+    @Replace(why = "The JDK joins the names with a stream, which would come with every look-up of a method.")
+    private String methodToString(String name, Class<?>[] parameters) {
+        StringBuilder text = new StringBuilder(self().getName()).append('.').append(name).append('(');
+        for (int i = 0; parameters != null && i < parameters.length; i++) {
+            text.append(i == 0 ? "" : ",").append(parameters[i] == null ? "null" : parameters[i].getName());
+        }
+        return text.append(')').toString();
+    }
+
     @Implement
     private Class<?> getNestHost0() {
         Class<?> host = hasData() ? basicsAt(TEXTS).type() : null;
