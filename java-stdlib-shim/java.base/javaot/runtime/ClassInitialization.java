@@ -33,7 +33,7 @@ public final class ClassInitialization {
             }
             outcome = INITIALIZED;
         } catch (Throwable failure) {
-            summary = summarize(failure);
+            summary = isConstant(mirror) && failure instanceof Error ? failure : summarize(failure);
             throw failure instanceof Error error ? error : new ExceptionInInitializerError(failure);
         } finally {
             // Stored before any call, which could overflow the stack and leave the class in progress for ever.
@@ -58,13 +58,20 @@ public final class ClassInitialization {
                 return true;
             }
         }
-        if (mirror.initState == FAILED) {
+        if (mirror.initState == FAILED && isConstant(mirror)) {
+            throw (Error) mirror.initDetail;
+        } else if (mirror.initState == FAILED) {
             String name = ((Class<?>) (Object) mirror).getName();
             Error error = new NoClassDefFoundError("Could not initialize class " + name);
             error.initCause((Throwable) mirror.initDetail);
             throw error;
         }
         return false;
+    }
+
+    /** A hidden class holds a call site or a dynamic constant, which fails with the same error each time (JVMS 5.4.3). */
+    private static boolean isConstant(ClassKlassPatch mirror) {
+        return Klasses.isHidden(mirror.klass);
     }
 
     /** What later attempts give as their cause. Unlike the failure itself, it keeps none of the program's objects. */

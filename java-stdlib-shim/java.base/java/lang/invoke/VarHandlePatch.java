@@ -31,6 +31,13 @@ final class VarHandlePatch {
         }
     }
 
+    @Replace(why = "The JDK uses a Formatter, which would come with every use of java.util.concurrent.")
+    @Override
+    public String toString() {
+        VarHandle self = (VarHandle) (Object) this;
+        return "VarHandle[varType=" + self.varType().getName() + ", coord=" + self.coordinateTypes() + "]";
+    }
+
     static final class Exactness {
         @Hidden
         void check(VarHandle handle, String name, String descriptor) {
