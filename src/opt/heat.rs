@@ -47,8 +47,11 @@ impl Heat {
                         Op::Call(Callee::Virtual(called) | Callee::Interface(called)) if passed > 1.0 => {
                             let Some(targets) = world.call_targets.get(&called) else { continue };
                             for &target in targets {
-                                let is_likely = known.is_made_by_application(program.method(target).holder);
-                                reach(target, if is_likely { passed } else { passed / (targets.len() as f32).sqrt() });
+                                let is_likely = known.favourites.is_made_by_application(program.method(target).holder);
+                                reach(
+                                    target,
+                                    if is_likely { passed } else { passed / (targets.len() as f32).powf(0.25) },
+                                );
                             }
                         }
                         _ => {}

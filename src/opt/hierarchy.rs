@@ -12,6 +12,11 @@ use crate::model::{BasicType, ClassId, Flags, MethodId, Program};
 /// Beyond this many classes, nobody looks at each.
 const FEW: usize = 48;
 
+/// The class itself comes first.
+pub fn supertypes(program: &Program, class: ClassId) -> impl Iterator<Item = ClassId> {
+    program.superclasses(class).chain(program.class(class).all_interfaces.iter().copied())
+}
+
 pub struct Hierarchy<'a> {
     program: &'a Program,
     world: &'a World,
@@ -25,7 +30,7 @@ pub struct Hierarchy<'a> {
 
 impl<'a> Hierarchy<'a> {
     pub fn new(program: &'a Program, world: &'a World) -> Hierarchy<'a> {
-        let supertypes = |class| program.superclasses(class).chain(program.class(class).all_interfaces.iter().copied());
+        let supertypes = |class| supertypes(program, class);
         let mut instances = SecondaryMap::<ClassId, Vec<ClassId>>::new();
         for &class in &world.instantiated {
             supertypes(class).for_each(|supertype| instances[supertype].push(class));
@@ -41,11 +46,6 @@ impl<'a> Hierarchy<'a> {
     /// The classes of all instances of the type, if they are known.
     pub fn instances(&self, class: ClassId) -> Option<&[ClassId]> {
         (!self.open.contains(class) && !self.program.class(class).is_array()).then(|| &self.instances[class][..])
-    }
-
-    /// The classes of the instances that the analysis has seen, though the runtime may make more.
-    pub fn seen_instances(&self, class: ClassId) -> &[ClassId] {
-        &self.instances[class]
     }
 
     fn is_leaf(&self, class: ClassId) -> bool {
@@ -64,15 +64,20 @@ impl<'a> Hierarchy<'a> {
 
     /// What is known of a value from the type that a field, parameter or result declares.
     pub fn declared(&self, descriptor: &str) -> Fact {
-        let name = descriptor.strip_prefix('L').map_or(descriptor, |name| &name[..name.len() - 1]);
         match BasicType::of(descriptor) {
             BasicType::Ref => {
-                let class = self.program.loaded(name).filter(|&class| !self.involves_interface(class));
+                let class = self.named(descriptor).filter(|&class| !self.involves_interface(class));
                 class.map_or(Fact::Unknown, |class| self.checked(class))
             }
             ty if matches!(ty.size(), 1 | 2) => Fact::Range(super::facts::Range::of_type(ty)),
             _ => Fact::Unknown,
         }
+    }
+
+    /// The loaded class that a descriptor names.
+    pub fn named(&self, descriptor: &str) -> Option<ClassId> {
+        let name = descriptor.strip_prefix('L').map_or(descriptor, |name| &name[..name.len() - 1]);
+        (BasicType::of(descriptor) == BasicType::Ref).then(|| self.program.loaded(name))?
     }
 
     fn involves_interface(&self, class: ClassId) -> bool {

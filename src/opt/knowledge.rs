@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::facts::Fact;
+use super::guesses::Favourites;
 use super::heat::Heat;
 use super::hierarchy::Hierarchy;
 use super::outline::Outline;
@@ -23,13 +24,12 @@ pub struct Knowledge<'a> {
     pub hierarchy: Hierarchy<'a>,
     pub types: TypeFlow,
     pub heat: Heat,
+    pub favourites: Favourites,
     /// In the order of `world.methods`.
     outlines: Vec<Outline>,
     returning: EntitySet<MethodId>,
     /// Fields that something other than their class's constructors or initialiser stores to.
     reassigned: EntitySet<FieldId>,
-    /// The classes that the application's own code instantiates.
-    made_by_application: EntitySet<ClassId>,
     mirrors: SecondaryMap<ClassId, Option<ObjectId>>,
     /// The `valueOf` method of each box, with the box's field.
     boxes: OnceLock<FxHashMap<MethodId, FieldId>>,
@@ -47,7 +47,7 @@ impl<'a> Knowledge<'a> {
             outlines: Vec::new(),
             returning: EntitySet::new(),
             reassigned: EntitySet::new(),
-            made_by_application: EntitySet::new(),
+            favourites: Favourites::new(program, world),
             mirrors: SecondaryMap::new(),
             boxes: OnceLock::new(),
         };
@@ -72,10 +72,6 @@ impl<'a> Knowledge<'a> {
             let (field, initializes) = match node.op {
                 Op::StoreField(field) => (field, method.is_constructor() && node.arguments[0] == graph.arguments()[0]),
                 Op::StoreStatic(field) => (field, method.name == "<clinit>"),
-                Op::New(class) if !self.program.class(method.holder).is_platform() => {
-                    self.made_by_application.insert(class);
-                    continue;
-                }
                 _ => continue,
             };
             if !initializes || self.program.field(field).holder != method.holder {
@@ -91,10 +87,6 @@ impl<'a> Knowledge<'a> {
 
     pub fn never_returns(&self, op: Op) -> bool {
         matches!(op, Op::Call(Callee::Direct(method)) if !self.returning.contains(method))
-    }
-
-    pub fn is_made_by_application(&self, class: ClassId) -> bool {
-        self.made_by_application.contains(class) || !self.program.class(class).is_platform()
     }
 
     pub fn mirror(&self, class: ClassId) -> Option<ObjectId> {

@@ -7,6 +7,7 @@
 mod dead_code;
 mod escape;
 mod facts;
+mod guesses;
 mod heat;
 mod hierarchy;
 mod knowledge;

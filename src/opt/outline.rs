@@ -4,10 +4,13 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
+use super::guesses::is_seldom_called;
 use super::knowledge::Knowledge;
 use crate::ir::{Block, Flow, Graph, Op, Terminator};
 
 const TURNS: f32 = 8.0;
+/// The chance of taking a branch towards something that is seldom done.
+const SELDOM: f32 = 1.0 / 32.0;
 
 pub struct Outline {
     pub flow: Flow,
@@ -15,6 +18,8 @@ pub struct Outline {
     pub frequency: SecondaryMap<Block, f32>,
     /// Roughly in machine instructions, cold ones counting for less.
     pub size: u32,
+    /// The blocks that lead to nothing but a call that is seldom made.
+    pub seldom: EntitySet<Block>,
 }
 
 pub fn size_of(graph: &Graph, block: Block) -> u32 {
@@ -37,7 +42,13 @@ pub fn size_of(graph: &Graph, block: Block) -> u32 {
 impl Outline {
     pub fn new(known: &Knowledge, graph: &Graph) -> Outline {
         let flow = Flow::of(graph);
-        let doomed = find_doomed(known, graph, &flow);
+        let program = known.program;
+        let is_exceptional = |op: Op| {
+            known.never_returns(op)
+                || matches!(op, Op::New(class) if program.is_subtype(class, program.known.throwable))
+        };
+        let doomed = find_leading_to(graph, &flow, is_exceptional);
+        let seldom = find_leading_to(graph, &flow, |op| is_seldom_called(program, op) || is_exceptional(op));
         // First the chance of reaching each block, as if no loop turned twice.
         let mut frequency = SecondaryMap::<Block, f32>::with_capacity(graph.blocks.len());
         frequency[graph.entry] = 1.0;
@@ -47,16 +58,19 @@ impl Outline {
             frequency[block] = chance;
             let taken = || ordinary_successors(graph, block).filter(|&to| !doomed.contains(to));
             let stays = |to: &Block| flow.loop_of(block).is_none_or(|around| flow.contains(around, *to));
+            let is_usual = |to: &Block| seldom.contains(block) || !seldom.contains(*to);
             // Either side may be the usual one, so each gets more than its even share.
-            let share = (taken().filter(stays).count().max(1) as f32).powf(-0.6);
-            taken().filter(|&to| !flow.is_back_edge(block, to)).for_each(|to| frequency[to] += chance * share);
+            let share = (taken().filter(stays).filter(is_usual).count().max(1) as f32).powf(-0.6);
+            for to in taken().filter(|&to| !flow.is_back_edge(block, to)) {
+                frequency[to] += chance * if is_usual(&to) { share } else { SELDOM };
+            }
         }
         let mut halves = 0;
         for &block in &flow.order {
             frequency[block] *= TURNS.powi(flow.depth(block).min(3) as i32);
-            halves += size_of(graph, block) * if frequency[block] == 0.0 { 1 } else { 2 };
+            halves += size_of(graph, block) * if frequency[block] <= SELDOM { 1 } else { 2 };
         }
-        Outline { flow, frequency, size: halves / 2 }
+        Outline { flow, frequency, size: halves / 2, seldom }
     }
 
     pub fn is_cold(&self, block: Block) -> bool {
@@ -69,22 +83,16 @@ fn ordinary_successors(graph: &Graph, block: Block) -> impl Iterator<Item = Bloc
     graph.successors(block).take(if is_try { 1 } else { usize::MAX })
 }
 
-/// The blocks that make an exception, or lead only to such blocks or to a throw.
-fn find_doomed(known: &Knowledge, graph: &Graph, flow: &Flow) -> EntitySet<Block> {
-    let program = known.program;
-    let mut doomed = EntitySet::with_capacity(graph.blocks.len());
+/// The blocks that hold such an operation, or lead only to such blocks or to a throw.
+fn find_leading_to(graph: &Graph, flow: &Flow, is_wanted: impl Fn(Op) -> bool) -> EntitySet<Block> {
+    let mut found = EntitySet::with_capacity(graph.blocks.len());
     for &block in flow.order.iter().rev() {
-        let data = &graph.blocks[block];
-        let is_exceptional = |op: Op| {
-            known.never_returns(op)
-                || matches!(op, Op::New(class) if program.is_subtype(class, program.known.throwable))
-        };
-        let returns = matches!(data.terminator, Terminator::Return(_));
-        let is_doomed = data.operations.iter().any(|&value| is_exceptional(graph.values[value].op))
-            || !returns && ordinary_successors(graph, block).all(|to| doomed.contains(to));
-        if is_doomed {
-            doomed.insert(block);
+        let returns = matches!(graph.blocks[block].terminator, Terminator::Return(_));
+        if !returns && ordinary_successors(graph, block).all(|to| found.contains(to))
+            || graph.nodes(&[block]).any(|(_, node)| is_wanted(node.op))
+        {
+            found.insert(block);
         }
     }
-    doomed
+    found
 }

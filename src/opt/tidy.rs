@@ -8,7 +8,7 @@ use crate::ir::{Edge, Graph, Terminator};
 pub fn tidy(known: &Knowledge, unit: &mut Unit) {
     let graph = &mut unit.graph;
     let outline = Outline::new(known, graph);
-    let always_throws = outline.is_cold(graph.entry);
+    let has_usual_path = !outline.seldom.contains(graph.entry);
     for &block in outline.flow.order.iter().rev() {
         let mut terminator = std::mem::take(&mut graph.blocks[block].terminator);
         // The first edge of a `Try` must keep its block to itself.
@@ -20,7 +20,7 @@ pub fn tidy(known: &Knowledge, unit: &mut Unit) {
         }
         let data = &mut graph.blocks[block];
         data.terminator = terminator;
-        data.cold = outline.is_cold(block) && !always_throws;
+        data.cold = has_usual_path && (outline.is_cold(block) || outline.seldom.contains(block));
     }
 }
 

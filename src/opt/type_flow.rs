@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::facts::Fact;
 use super::knowledge::Knowledge;
-use crate::ir::{Callee, Flow, Graph, Node, Op, Terminator, Value};
-use crate::model::{BasicType, FieldId, Kind, MethodId};
+use crate::ir::{Block, Callee, Flow, Graph, Node, Op, Terminator, Value};
+use crate::model::{BasicType, ClassId, FieldId, Kind, MethodId};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Place {
@@ -29,6 +29,8 @@ struct Cell {
     /// `None` while nothing has flowed here.
     fact: Option<Fact>,
     declared: Fact,
+    /// The declared type even if it is an interface, which holds as long as all that has flowed here is of it.
+    named: Option<ClassId>,
     readers: Vec<MethodId>,
     /// Places that get whatever this one does.
     outflows: Vec<Place>,
@@ -84,6 +86,14 @@ fn result_of(callee: Callee) -> Option<Place> {
     }
 }
 
+/// `None` for a number, and for a reference to which nothing has flowed yet.
+type Facts = SecondaryMap<Value, Option<Fact>>;
+
+fn after_cast(known: &Knowledge, fact: Fact, class: ClassId) -> Fact {
+    let is_sharper = fact == Fact::Null || fact.object().is_some_and(|it| known.program.is_subtype(it.class, class));
+    if is_sharper { fact } else { known.hierarchy.checked(class) }
+}
+
 struct Solver<'a> {
     known: &'a Knowledge<'a>,
     cells: FxHashMap<Place, Cell>,
@@ -95,20 +105,23 @@ struct Solver<'a> {
 impl Solver<'_> {
     fn cell(&mut self, place: Place) -> &mut Cell {
         let (program, hierarchy) = (self.known.program, &self.known.hierarchy);
-        let declared = || match place {
-            Place::Field(field) => hierarchy.declared(program.field(field).descriptor),
-            Place::Result(method) | Place::VirtualResult(method) => {
-                hierarchy.declared(program.method(method).signature().result)
-            }
-            Place::Argument(method, index) => match (program.method(method), index) {
-                (method, 0) if !method.is_static() => hierarchy.checked(method.holder).not_null(program),
-                (method, _) => {
-                    hierarchy.declared(method.signature().parameters[index - usize::from(!method.is_static())])
+        self.cells.entry(place).or_insert_with(|| {
+            let descriptor = match place {
+                Place::Field(field) => program.field(field).descriptor,
+                Place::Result(method) | Place::VirtualResult(method) => program.method(method).signature().result,
+                Place::Argument(method, index) | Place::VirtualArgument(method, index) => {
+                    let method = program.method(method);
+                    let Some(index) = index.checked_sub(usize::from(!method.is_static())) else {
+                        return Cell {
+                            declared: hierarchy.checked(method.holder).not_null(program),
+                            ..Cell::default()
+                        };
+                    };
+                    method.signature().parameters[index]
                 }
-            },
-            Place::VirtualArgument(..) => Fact::Unknown,
-        };
-        self.cells.entry(place).or_insert_with(|| Cell { declared: declared(), ..Cell::default() })
+            };
+            Cell { declared: hierarchy.declared(descriptor), named: hierarchy.named(descriptor), ..Cell::default() }
+        })
     }
 
     fn add(&mut self, place: Place, fact: Fact) {
@@ -117,12 +130,18 @@ impl Solver<'_> {
         if cell.fact == Some(fact) || cell.fact == Some(cell.declared) {
             return;
         }
-        // The flow takes no notice of casts, so it brings objects that can never really get here.
+        // The flow takes no notice of branches, so it brings objects that can never really get here.
         let fact = match (cell.declared.object(), fact.exact_class()) {
             (Some(declared), Some(class)) if !program.is_subtype(class, declared.class) => cell.declared,
             _ => cell.declared.both(fact, program),
         };
-        let grown = cell.fact.map_or(fact, |old| old.either(fact, program));
+        let mut grown = cell.fact.map_or(fact, |old| old.either(fact, program));
+        if let (Some(named), Fact::Object(joined)) = (cell.named, &mut grown) {
+            let fits = |it: Fact| it == Fact::Null || it.object().is_some_and(|it| program.is_subtype(it.class, named));
+            if !program.is_subtype(joined.class, named) && fits(fact) && cell.fact.is_none_or(fits) {
+                joined.class = named;
+            }
+        }
         if cell.fact.replace(grown) == Some(grown) {
             return;
         }
@@ -194,7 +213,7 @@ impl Solver<'_> {
     fn visit(&mut self, graph: &Graph, flow: &Flow) {
         let (known, method) = (self.known, graph.method);
         let is_reference = |value: Value| graph.values[value].kind == Kind::Ref;
-        let mut facts = SecondaryMap::<Value, Option<Fact>>::with_capacity(graph.values.len());
+        let mut facts = Facts::with_capacity(graph.values.len());
         for (value, node) in &graph.values {
             match node.op {
                 Op::Const(constant) if node.kind == Kind::Ref => facts[value] = Some(known.fact_of(constant)),
@@ -205,21 +224,33 @@ impl Solver<'_> {
         for (index, &argument) in graph.arguments().iter().enumerate().filter(|(_, value)| is_reference(**value)) {
             facts[argument] = self.read(Place::Argument(method, index), method);
         }
+        // For a value that is cast: the type, and the block from which on that holds.
+        let mut casts = SecondaryMap::<Value, Option<(ClassId, Block)>>::new();
         let mut is_unsettled = true;
         while std::mem::take(&mut is_unsettled) {
+            casts.clear();
             for &block in &flow.order {
-                for (value, node) in graph.nodes(&[block]) {
-                    facts[value] = self.transfer(node, method, &facts);
-                }
+                let fact_here = |facts: &Facts, casts: &SecondaryMap<_, Option<_>>, value: Value| {
+                    let cast = casts[value].filter(|&(_, from)| flow.dominates(from, block));
+                    facts[value].map(|fact| cast.map_or(fact, |(class, _)| after_cast(known, fact, class)))
+                };
                 let terminator = &graph.blocks[block].terminator;
+                for (value, node) in graph.nodes(&[block]) {
+                    facts[value] = self.transfer(node, method, |operand| fact_here(&facts, &casts, operand));
+                    if let Op::CastCheck(class) = node.op {
+                        let from = if let Terminator::Try { normal, .. } = terminator { normal.target } else { block };
+                        casts[node.arguments[0]] = Some((class, from));
+                    }
+                }
                 if let Terminator::Return(Some(result)) = *terminator
-                    && let Some(fact) = if is_reference(result) { facts[result] } else { Some(Fact::Unknown) }
+                    && let Some(fact) =
+                        if is_reference(result) { fact_here(&facts, &casts, result) } else { Some(Fact::Unknown) }
                 {
                     self.add(Place::Result(method), fact);
                 }
                 for edge in terminator.edges() {
                     for (&parameter, &argument) in graph.blocks[edge.target].parameters.iter().zip(&edge.arguments) {
-                        let Some(fact) = facts[argument] else { continue };
+                        let Some(fact) = fact_here(&facts, &casts, argument) else { continue };
                         let grown = facts[parameter].map_or(fact, |old| old.either(fact, known.program));
                         let changed = facts[parameter].replace(grown) != Some(grown);
                         is_unsettled |= changed && flow.is_back_edge(block, edge.target);
@@ -231,11 +262,11 @@ impl Solver<'_> {
     }
 
     /// Passes an operation's operands on, and gives what is known so far of the reference that it yields.
-    fn transfer(&mut self, node: &Node, method: MethodId, facts: &SecondaryMap<Value, Option<Fact>>) -> Option<Fact> {
-        let operands = node.arguments.iter().enumerate().filter_map(|(index, &value)| Some((index, facts[value]?)));
+    fn transfer(&mut self, node: &Node, method: MethodId, fact_of: impl Fn(Value) -> Option<Fact>) -> Option<Fact> {
+        let operands = node.arguments.iter().enumerate().filter_map(|(index, &value)| Some((index, fact_of(value)?)));
         match node.op {
             Op::StoreField(field) | Op::StoreStatic(field) => {
-                self.add(Place::Field(field), facts[*node.arguments.last()?]?)
+                self.add(Place::Field(field), fact_of(*node.arguments.last()?)?)
             }
             Op::Call(Callee::Direct(target)) => {
                 operands.for_each(|(index, fact)| {
@@ -255,7 +286,7 @@ impl Solver<'_> {
             _ if node.kind != Kind::Ref => None,
             Op::New(class) | Op::NewArray(class) => Some(Fact::instance(class)),
             Op::LoadField(field) | Op::LoadStatic(field) => self.read(Place::Field(field), method),
-            Op::LoadElement(_) => facts[node.arguments[0]].map(|array| match array {
+            Op::LoadElement(_) => fact_of(node.arguments[0]).map(|array| match array {
                 Fact::Null => Fact::Null,
                 _ => self.known.hierarchy.element(array),
             }),

@@ -362,6 +362,46 @@ cases! {
           return v4
     "#]];
 
+    field_that_only_gets_implementers_needs_no_check: "
+        interface Task { void run(); }
+        static Task task;
+        static void instances() {
+            task = () -> {};
+            task = () -> {};
+            task = () -> {};
+            task = (Task) List.<Object>of((Task) () -> {}).getFirst();
+        }
+        static void f() { task.run(); }
+    " => expect![[r#"
+        b0:
+          v0 = load_static task
+          null_check v0
+          call_interface Task.run v0
+          return
+    "#]];
+
+    known_receiver_gets_its_own_path: "
+        static class A { int id() { return 1; } }
+        static class B extends A { int id() { return 2; } }
+        static class C extends A { int id() { return 3; } }
+        static class D extends A { int id() { return 4; } }
+        static final A USUAL = new D();
+        static Object instances() { return List.of(new A(), new B(), new C()); }
+        static int f(A other, boolean isUsual) { return (isUsual ? USUAL : other).id(); }
+    " => expect![[r#"
+        b0(v0: ref, v1: int):
+          if v1 then b3(4) else b1
+        b1:
+          null_check v0
+          v2 = has_class D v0
+          if v2 then b3(4) else b2
+        b2:
+          v3 = call_virtual A.id v0
+          goto b3(v3)
+        b3(v4: int):
+          return v4
+    "#]];
+
     cast_after_test_is_dropped: "
         static String f(Object o) { return o instanceof String ? (String) o : null; }
     " => expect![[r#"

@@ -96,7 +96,8 @@ impl Rewriter<'_> {
                 self.call_guarded(&guards, site, |this| this.call_unguarded(callee, last, site))
             }
             _ => {
-                let guesses = if may_split && site.heat >= HOT { self.guess(method, site) } else { SmallVec::new() };
+                let guesses =
+                    if may_split && site.heat >= HOT / 4.0 { self.guess(method, site) } else { SmallVec::new() };
                 self.call_guarded(&guesses, site, |this| this.call_unresolved(callee, site))
             }
         }
@@ -144,21 +145,19 @@ impl Rewriter<'_> {
         Some(guards)
     }
 
-    /// Where the class library has many receivers, bets on the one or two that the application itself makes, or
-    /// else on a string.
+    /// Bets on a string, and on the class that the receiver has on some path or else those that the application makes.
     fn guess(&self, method: MethodId, site: Site) -> SmallVec<[Guard; 3]> {
         let (known, program) = (self.known, self.known.program);
         let holder = program.method(method).holder;
-        let bound = self.fact(site.arguments[0]).object().map_or(holder, |object| object.class);
-        let is_likely = |&&class: &&ClassId| known.is_made_by_application(class) && program.is_subtype(class, bound);
-        let mut likely: SmallVec<[_; 3]> =
-            known.hierarchy.seen_instances(holder).iter().filter(is_likely).take(3).collect();
-        if likely.len() > 2 && program.is_subtype(program.known.string, bound) {
-            likely = SmallVec::from_slice(&[&program.known.string]);
-        }
-        let guards =
-            likely.iter().filter_map(|&&class| Some((Op::HasClass(class), known.hierarchy.target(class, method)?)));
-        guards.filter(|guard| likely.len() <= 2 && self.should_inline(guard.1, site)).collect()
+        let bound = self.fact(site.arguments[0]).object().map(|object| object.class);
+        let bound = bound.filter(|&bound| program.is_subtype(bound, holder)).unwrap_or(holder);
+        let string = Some(program.known.string).filter(|&string| program.is_subtype(string, bound));
+        let others = self.hints[site.arguments[0]].as_slice();
+        let others = if others.is_empty() { known.favourites.of(bound) } else { others };
+        // Each test costs code, so a call that is only warm gets one.
+        let likely = string.into_iter().chain(others.iter().copied()).take(if site.heat >= HOT { 3 } else { 1 });
+        let guards = likely.filter_map(|class| Some((Op::HasClass(class), known.hierarchy.target(class, method)?)));
+        guards.filter(|guard| self.should_inline(guard.1, site)).collect()
     }
 
     fn call_guarded(
@@ -173,6 +172,7 @@ impl Rewriter<'_> {
         };
         for &(test, target) in guards {
             let condition = self.compute(test, &site.arguments[..1], Kind::Int);
+            self.is_unsettled |= self.truth(condition).is_none();
             let mut missed = Vec::new();
             self.branch(condition, |this, holds| {
                 let result = if holds { this.call_directly(target, site) } else { None };

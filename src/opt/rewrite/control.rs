@@ -304,6 +304,8 @@ impl Rewriter<'_> {
         let mut values = arrivals[0].values.clone();
         for (&column, fact) in columns.iter().zip(facts) {
             values[column] = self.add_parameter(block, self.node(values[column]).kind, fact.unwrap_or_default());
+            let class_of = |value| self.scope.inherent(value).exact_class().or(self.hints[value]);
+            self.hints[values[column]] = arrivals.iter().find_map(|arrival| class_of(arrival.values[column]));
         }
         carried.into_iter().zip(values.drain(count..)).for_each(|(place, value)| state.set(place, value));
         self.scope.add_block(block, arrivals.iter().map(|arrival| arrival.block));

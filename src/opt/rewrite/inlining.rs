@@ -8,16 +8,18 @@ use super::control::Source;
 use super::{Inlining, Rewriter};
 use crate::ir::{Callee, Op, Value};
 use crate::model::{Flags, Kind, MethodId};
+use crate::opt::guesses::is_seldom_called;
 use crate::opt::heat::HOT;
 
 /// The size that a method may reach by inlining that is not forced.
 const BUDGET: u32 = 1500;
 const FORCED_BUDGET: u32 = 8000;
+const SMALL: u32 = 24;
 const MOST_DEPTH: usize = 14;
 const MOST_FORCED_DEPTH: usize = 30;
 
 /// The least heat for each size of target.
-const LIMITS: [(f32, u32); 5] = [(8.0 * HOT, 220), (2.0 * HOT, 110), (HOT / 2.0, 55), (HOT / 8.0, 24), (0.25, 10)];
+const LIMITS: [(f32, u32); 5] = [(8.0 * HOT, 220), (2.0 * HOT, 110), (HOT / 2.0, 55), (HOT / 8.0, SMALL), (0.25, 10)];
 
 impl Rewriter<'_> {
     pub(super) fn should_inline(&self, method: MethodId, site: Site) -> bool {
@@ -30,7 +32,11 @@ impl Rewriter<'_> {
         let frames = &self.writer.graph.frames;
         let chain = || std::iter::successors(Some(site.frame), |&frame| frames[frame].caller);
         let (depth, recursions) = (chain().count(), chain().filter(|&frame| frames[frame].method == method).count());
-        if depth > MOST_FORCED_DEPTH || self.size > FORCED_BUDGET || self.known.never_returns(op) {
+        if depth > MOST_FORCED_DEPTH
+            || self.size > FORCED_BUDGET
+            || self.known.never_returns(op)
+            || is_seldom_called(self.known.program, op)
+        {
             return false;
         }
         let is_trivial = outline.size <= 3 + site.arguments.len() as u32 / 2;
@@ -44,8 +50,12 @@ impl Rewriter<'_> {
             0 if !outline.flow.loops.is_empty() => limit / 4,
             telling => limit + limit * telling / 2,
         };
-        let has_room =
-            self.size + outline.size <= if outline.size <= 24 || site.heat >= 16.0 * HOT { 2 * BUDGET } else { BUDGET };
+        // Most text is Latin-1, so the other half of each string operation gets only its accessors.
+        let is_wide =
+            self.known.program.class(self.known.program.method(method).holder).name == "java/lang/StringUTF16";
+        let limit = if is_wide { limit.min(SMALL) } else { limit };
+        let has_room = self.size + outline.size
+            <= if outline.size <= SMALL || site.heat >= 16.0 * HOT { 2 * BUDGET } else { BUDGET };
         let may_recurse = recursions == 0 || recursions == 1 && site.heat >= HOT / 2.0 && outline.size <= 40;
         self.inlining >= Inlining::General && outline.size <= limit && has_room && may_recurse && depth <= MOST_DEPTH
     }

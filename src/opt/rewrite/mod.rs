@@ -18,7 +18,7 @@ mod memory;
 mod objects;
 mod scope;
 
-use cranelift_entity::EntitySet;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use self::control::{Arrival, Source};
@@ -31,7 +31,7 @@ use super::knowledge::Knowledge;
 use super::outline::Outline;
 use super::{Level, Unit, dead_code, escape};
 use crate::ir::{Block, FrameId, Graph, Node, Op, Terminator, Value, Values, Writer};
-use crate::model::{Constant, Kind, MethodId};
+use crate::model::{ClassId, Constant, Kind, MethodId};
 
 const MOST_ROUNDS: usize = 4;
 
@@ -110,6 +110,8 @@ struct Rewriter<'a> {
     /// Allocations that were left out, as values that are in no block.
     virtual_objects: EntitySet<Value>,
     inductions: FxHashMap<Value, Induction>,
+    /// For a parameter, the class that it has on one of the paths.
+    hints: SecondaryMap<Value, Option<ClassId>>,
     last_header: Option<Block>,
     is_unsettled: bool,
 }
@@ -127,6 +129,7 @@ impl<'a> Rewriter<'a> {
             size: 0,
             virtual_objects: EntitySet::new(),
             inductions: FxHashMap::default(),
+            hints: SecondaryMap::new(),
             last_header: None,
             is_unsettled: false,
         }

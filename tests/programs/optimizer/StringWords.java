@@ -22,6 +22,17 @@ public class StringWords {
                     for (int result : results) hash = hash * 31 + result;
                 }
             }
+            for (int from = -1; from < 20; from += 3) {
+                for (int to = -1; to < 20; to += 2) {
+                    byte[] bytes = "abcdefghijklmnopqrstuvwxyz".getBytes(StandardCharsets.UTF_8);
+                    try {
+                        System.arraycopy(bytes, from, bytes, to, length - 1);
+                    } catch (ArrayIndexOutOfBoundsException e) {
+                        hash++;
+                    }
+                    hash = hash * 31 + java.util.Arrays.hashCode(bytes);
+                }
+            }
             System.out.println(length + " " + hash);
         }
     }

@@ -5,7 +5,7 @@ import jdk.internal.misc.Unsafe;
 /**
  * Loops of the JDK over bytes, done eight at a time. Compiled code calls these in their place; the interpreter does not.
  *
- * <p>As with HotSpot's intrinsics, the callers have checked the ranges. An array's elements start and are padded at
+ * <p>As with HotSpot's intrinsics, the callers of a search have checked the range. An array's elements start and are padded at
  * multiples of eight, so a word that starts at such an index may be read if its first byte may.
  */
 public final class Words {
@@ -31,6 +31,30 @@ public final class Words {
             }
         }
         return length;
+    }
+
+    /** Copies up to 16 bytes as two pieces that may overlap. It does nothing unless the ranges are valid. */
+    public static boolean tryShortCopy(byte[] source, int from, byte[] target, int to, int count) {
+        if ((from | to | count) < 0 || count > 16 || from > source.length - count || to > target.length - count) {
+            return false;
+        }
+        Unsafe unsafe = Unsafe.getUnsafe();
+        long start = Unsafe.ARRAY_BYTE_BASE_OFFSET + from, place = Unsafe.ARRAY_BYTE_BASE_OFFSET + to;
+        if (count >= 8) {
+            long head = wordAt(source, from), tail = wordAt(source, from + count - 8);
+            unsafe.putLongUnaligned(target, place, head);
+            unsafe.putLongUnaligned(target, place + count - 8, tail);
+        } else if (count >= 4) {
+            int head = unsafe.getIntUnaligned(source, start), tail = unsafe.getIntUnaligned(source, start + count - 4);
+            unsafe.putIntUnaligned(target, place, head);
+            unsafe.putIntUnaligned(target, place + count - 4, tail);
+        } else if (count > 0) {
+            byte head = source[from], middle = source[from + count / 2], tail = source[from + count - 1];
+            target[to] = head;
+            target[to + count / 2] = middle;
+            target[to + count - 1] = tail;
+        }
+        return true;
     }
 
     public static boolean equals(byte[] first, byte[] second) {
