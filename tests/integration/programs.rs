@@ -33,6 +33,7 @@ groups! {
     lowering => group("lowering").run_with("-XX:GCStressInterval=97");
     lowering_unoptimized => group("lowering").built_with("-O0").run_with("-XX:GCStressInterval=97");
     optimizer => group("optimizer");
+    formats => group("formats");
     library => group("library").built_with("-O0");
     os => group("os").run_with("-XX:GCStressInterval=500");
     runtime => group("runtime").run_with("-XX:GCStressInterval=500");

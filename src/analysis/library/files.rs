@@ -27,10 +27,13 @@ pub struct Files {
     added_modules: EntitySet<ModuleId>,
     /// Paths below `java.home` and families of locale data that are in the table.
     added: FxHashSet<&'static str>,
-    /// The class path's jars by their names in the table, and whether they hold class files too.
-    jars: Option<(Vec<(String, Vec<u8>)>, bool)>,
+    /// The class path's jars, and whether they hold class files too.
+    jars: Option<(Vec<Jar>, bool)>,
     table: TableBuilder,
 }
+
+/// A name in the table, and the archive.
+type Jar = (String, Vec<u8>);
 
 /// A file in a zip archive.
 struct Member {
