@@ -51,6 +51,8 @@ pub struct Summary {
     /// Of the static initialisers that the program can ask for, how many ran at build time and how many did not.
     pub initialized_at_build_time: usize,
     pub initialized_at_run_time: usize,
+    /// The application's reachable methods that would define a class, and so throw.
+    pub class_definers: Vec<String>,
 }
 
 /// Boots the JDK and finds what the program reaches.
@@ -100,6 +102,7 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
         reachable_methods: world.methods.len(),
         compiled_methods: compiled.method_count(),
         classes: world.classes.len(),
+        class_definers: world.class_definers.iter().map(|&method| program.method_label(method)).collect(),
         initialized_at_build_time: with_initializer().filter(|&&class| snapshot.is_initialized(class)).count(),
         initialized_at_run_time: with_initializer().filter(|&&class| snapshot.why_deferred(class).is_some()).count(),
     };

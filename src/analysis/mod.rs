@@ -3,12 +3,14 @@
 //! Everything only grows. A method's graph is built once, against the snapshot as it stands, and since a commit is never
 //! undone, what was folded stays true. What the platform finds by name or by reflection is added by [`Feature`]s.
 
+mod definitions;
 mod entry;
 mod feature;
 mod folding;
 mod handles;
 mod jni;
 mod library;
+mod management;
 mod proxies;
 mod reach;
 mod reflection;
@@ -48,6 +50,8 @@ pub fn analyze<'a, 'p>(
     let mut features: Vec<Box<dyn Feature>> = vec![
         Box::<library::Library>::default(),
         Box::<jni::Jni>::default(),
+        Box::<management::Management>::default(),
+        Box::new(definitions::Definitions),
         Box::<handles::Handles>::default(),
         Box::<proxies::Proxies>::default(),
         Box::<serialization::Serialization>::default(),

@@ -74,6 +74,8 @@ pub struct World {
     pub written_fields: EntitySet<FieldId>,
     /// Fields that `Unsafe`, a handle or reflection may reach. They count as read and written, and get no facts.
     pub open_fields: EntitySet<FieldId>,
+    /// The application's methods that would define a class at run time.
+    pub class_definers: Set<MethodId>,
     /// What each Klass's `metadata` points to.
     pub class_metadata: Map<ClassId, Blob>,
     /// The image header's tables, by index.

@@ -75,6 +75,10 @@ fn build(jdk: &Jdk, flags: &Build) -> Result<()> {
     stages.finish();
     let size = fs::metadata(&path).with_context(|| format!("`{}` has vanished", path.display()))?.len();
 
+    if !summary.class_definers.is_empty() {
+        say("warning: these methods define classes at run time, and will throw if they get that far:");
+        summary.class_definers.iter().for_each(|method| say(format_args!("  {method}")));
+    }
     let count = |number: usize| HumanCount(number as u64);
     say(format_args!(
         "Ran {} of {} static initialisers at build time",

@@ -25,7 +25,7 @@ macro_rules! groups {
 }
 
 groups! {
-    jni => group("jni").built_with("-O0");
+    platform => group("platform").built_with("-O0");
     dynamic => group("dynamic");
     reflection => group("reflection");
     handles => group("handles");

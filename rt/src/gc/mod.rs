@@ -20,9 +20,10 @@ mod slot_map;
 mod tests;
 mod verify;
 
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use javaot_abi::object::{ARRAY_LENGTH_OFFSET, array_size};
 
@@ -167,6 +168,9 @@ fn collect(thread: &Thread, cause: &str, needed: impl FnOnce(&Heap) -> Option<Co
     let (done, fits) = heap.collect(least, size, &mut |visit| visit_roots(&world, visit));
     monitor::rekey();
 
+    let [count, nanos] = &TOTALS[usize::from(done != Collection::Young)];
+    count.fetch_add(1, Relaxed);
+    nanos.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
     if OPTIONS.log_gc {
         let kind = if done == Collection::Young { "Young" } else { "Full" };
         let [before, after, total] = [used_before, heap.used(), heap.capacity()].map(|bytes| bytes >> 20);
@@ -193,6 +197,20 @@ fn visit_roots(world: &StoppedWorld, visit: &mut dyn FnMut(&mut Object)) {
     world.threads().iter().for_each(|thread| thread.visit_roots(visit));
     monitor::visit_roots(visit);
     made_klasses::visit_roots(visit);
+}
+
+/// For young and for full collections: how many there have been, and their nanoseconds.
+static TOTALS: [[AtomicU64; 2]; 2] = [const { [const { AtomicU64::new(0) }; 2] }; 2];
+
+/// How many young or full collections there have been, and how long they took.
+pub fn totals(full: bool) -> (u64, Duration) {
+    let [count, nanos] = &TOTALS[usize::from(full)];
+    (count.load(Relaxed), Duration::from_nanos(nanos.load(Relaxed)))
+}
+
+/// How long ago the heap was made, which is when the process started.
+pub fn age() -> Duration {
+    heap().born.elapsed()
 }
 
 /// The heap's sizes in bytes, as `Runtime` reports them.

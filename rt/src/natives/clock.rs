@@ -4,7 +4,7 @@ use super::natives;
 
 const NANOS_PER_SECOND: i64 = 1_000_000_000;
 
-fn nanoseconds(clock: libc::clockid_t) -> i64 {
+pub(super) fn nanoseconds(clock: libc::clockid_t) -> i64 {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: `time` is writable, and the clocks used here always exist.
     unsafe { libc::clock_gettime(clock, &mut time) };

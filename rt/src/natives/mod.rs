@@ -16,4 +16,5 @@ mod properties;
 mod raw_memory;
 mod signals;
 mod stacks;
+mod statistics;
 mod threads;

@@ -49,6 +49,21 @@ public final class ThreadLifePatch {
         return (Thread) (Object) this;
     }
 
+    @SetAtRunTime(why = "Threads belong to the process.")
+    public static volatile long started;
+
+    @SetAtRunTime(why = "Threads belong to the process.")
+    public static volatile int peak;
+
+    @SetAtRunTime(why = "Threads belong to the process.")
+    private static int live;
+
+    public static void resetPeak() {
+        synchronized (Threads.class) {
+            peak = live;
+        }
+    }
+
     public static ThreadLifePatch attachMain() {
         systemGroup = (ThreadGroup) (Object) new ThreadGroupPatch();
         mainGroup = new ThreadGroup(systemGroup, "main", Thread.MAX_PRIORITY, false);
@@ -158,6 +173,8 @@ public final class ThreadLifePatch {
             }
             newest = this;
             userThreads += holder.daemon ? 0 : 1;
+            started++;
+            peak = Math.max(peak, ++live);
         }
     }
 
@@ -173,6 +190,7 @@ public final class ThreadLifePatch {
                 newest = older;
             }
             older = newer = null;
+            live--;
             if (!holder.daemon && --userThreads == 1) {
                 Threads.class.notifyAll();
             }

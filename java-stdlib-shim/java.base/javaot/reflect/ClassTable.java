@@ -48,6 +48,14 @@ public final class ClassTable {
         };
     }
 
+    public static int classCount() {
+        int count = 0;
+        for (int i = 0; i < rowCount(); i++) {
+            count += word(row(i) + Integer.BYTES) == 0 ? 0 : 1;
+        }
+        return count;
+    }
+
     private static boolean hasHash(long row, String name) {
         return row < row(rowCount()) && word(row) == name.hashCode();
     }

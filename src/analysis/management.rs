@@ -1,0 +1,80 @@
+//! JMX. The MBean server finds a bean's interface by its name or annotation, and calls it by reflection.
+
+use anyhow::Result;
+
+use super::{Analysis, Cause, Feature};
+use crate::model::{Class, ClassId, MethodId, Signature};
+
+#[derive(Default)]
+pub(super) struct Management {
+    /// The server's introspection, once it is reachable.
+    introspector: Option<MethodId>,
+    /// How many of the instantiated classes have been looked at.
+    seen: usize,
+    mapped: super::Set<ClassId>,
+}
+
+fn is_bean_interface(class: &Class) -> bool {
+    let mut annotations = class.file.into_iter().flat_map(|file| file.annotations(&file.attributes));
+    class.name.ends_with("MBean")
+        || class.name.ends_with("MXBean")
+        || annotations.any(|annotation| annotation.descriptor == "Ljavax/management/MXBean;")
+}
+
+impl Management {
+    /// Keeps the public methods, and those of the types that an MXBean turns into open data by calling their getters.
+    fn keep_callable(&mut self, analysis: &mut Analysis, class: ClassId, cause: Cause) {
+        if !self.mapped.insert(class) {
+            return;
+        }
+        let program = analysis.program;
+        analysis.initialize(class, cause);
+        analysis.describe(class, cause);
+        let class = program.class(class);
+        class
+            .interfaces
+            .iter()
+            .filter(|_| class.is_interface())
+            .for_each(|&parent| self.keep_callable(analysis, parent, cause));
+        for method in class.methods.iter().map(|&method| program.method(method)) {
+            let is_getter =
+                method.arguments.len() == 1 && (method.name.starts_with("get") || method.name.starts_with("is"));
+            if class.is_interface() && method.is_abstract() || is_getter || method.name == "from" {
+                analysis.make_callable(method.id, cause);
+                let Signature { result, .. } = method.signature();
+                let element =
+                    program.load_descriptor(result.trim_start_matches('[')).ok().map(|class| program.class(class));
+                let is_data = |class: &&Class| !class.is_platform() || class.name.contains("/management/");
+                if let Some(data) = element.filter(is_data) {
+                    self.keep_callable(analysis, data.id, cause);
+                }
+            }
+        }
+    }
+}
+
+impl Feature for Management {
+    fn on_method(&mut self, analysis: &mut Analysis, method: MethodId) -> Result<()> {
+        if analysis.program.class(analysis.program.method(method).holder).name
+            == "com/sun/jmx/mbeanserver/MBeanAnalyzer"
+        {
+            self.introspector.get_or_insert(method);
+        }
+        Ok(())
+    }
+
+    fn on_quiet(&mut self, analysis: &mut Analysis) -> Result<()> {
+        let (program, Some(introspector)) = (analysis.program, self.introspector) else { return Ok(()) };
+        let cause = Cause::LookUp(introspector);
+        while let Some(&class) = analysis.world.instantiated.get_index(self.seen) {
+            self.seen += 1;
+            for &interface in
+                program.class(class).all_interfaces.iter().filter(|&&it| is_bean_interface(program.class(it)))
+            {
+                analysis.describe(class, cause);
+                self.keep_callable(analysis, interface, cause);
+            }
+        }
+        Ok(())
+    }
+}
