@@ -120,6 +120,8 @@ const ROWS: &[(&str, &str, &[Need])] = &[
     ),
     ("javax/security/auth/login/Configuration", "getConfiguration", &[Class("sun/security/provider/ConfigFile")]),
     ("javax/security/auth/login/LoginContext", "invoke", &[ApplicationSubtypes("javax/security/auth/spi/LoginModule")]),
+    // Management
+    ("javax/management/MBeanServerFactory", "newBuilder", &[Class("javax/management/MBeanServerBuilder")]),
     // XML
     (
         "com/sun/org/apache/xpath/internal/compiler/FunctionTable",

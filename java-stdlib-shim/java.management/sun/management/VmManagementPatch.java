@@ -38,6 +38,16 @@ final class VmManagementPatch {
     }
 
     @Implement
+    boolean isThreadAllocatedMemoryEnabled() {
+        return false;
+    }
+
+    @Implement
+    boolean isThreadContentionMonitoringEnabled() {
+        return false;
+    }
+
+    @Implement
     long getTotalClassCount() {
         return ClassTable.classCount();
     }
