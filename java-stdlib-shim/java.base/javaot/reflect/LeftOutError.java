@@ -13,6 +13,13 @@ public final class LeftOutError extends LinkageError {
     /** Stands in for the initialiser of a class that no code initialises. */
     @Hidden
     static void initializer() {
-        throw new LeftOutError("The initialiser of a class", "CLASS");
+        throw new MissingInitializer();
+    }
+
+    /** One stand-in serves every class, so whoever called it makes the error that names the class. */
+    public static final class MissingInitializer extends Error {
+        private static final long serialVersionUID = 1L;
+
+        MissingInitializer() {}
     }
 }

@@ -1,5 +1,6 @@
 package javaot.runtime;
 
+import javaot.reflect.LeftOutError;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.Hidden;
 
@@ -32,6 +33,10 @@ public final class ClassInitialization {
                 Intrinsics.call(initializer);
             }
             outcome = INITIALIZED;
+        } catch (LeftOutError.MissingInitializer missing) {
+            String name = ((Class<?>) (Object) mirror).getName();
+            summary = new LeftOutError("The initialiser of " + name, name);
+            throw (Error) summary;
         } catch (Throwable failure) {
             summary = isConstant(mirror) && failure instanceof Error ? failure : summarize(failure);
             throw failure instanceof Error error ? error : new ExceptionInInitializerError(failure);
