@@ -25,6 +25,7 @@ pub struct Options {
     pub properties: Vec<(String, String)>,
     /// Patterns for the classes to keep whole.
     pub keep: Vec<String>,
+    pub declared_reflection_only: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -71,6 +72,7 @@ pub fn analyze<'p>(
     let request = Request {
         main_class: &options.main_class,
         keep: &options.keep,
+        declared_reflection_only: options.declared_reflection_only,
         has_native: &|key| runtime.has_native(key),
         progress: &|done| progress.methods(done, None),
     };

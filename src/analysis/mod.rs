@@ -34,6 +34,8 @@ pub struct Request<'a> {
     pub main_class: &'a str,
     /// Classes to keep whole: binary names, or prefixes that end in `*`.
     pub keep: &'a [String],
+    /// Whether look-ups with computed operands keep nothing beyond what the jars' metadata declares.
+    pub declared_reflection_only: bool,
     /// Whether the runtime has the native with this key.
     pub has_native: &'a dyn Fn(&str) -> bool,
     /// Told the number of reachable methods as it grows.
@@ -66,6 +68,9 @@ pub fn analyze<'a, 'p>(
     analysis.open_field(program.platform_field("java/lang/ref/Reference", "referent"), runtime);
     analysis.read_field(program.platform_field("java/lang/ref/Reference", "queue"), runtime);
     request.keep.iter().try_for_each(|pattern| reflection::keep(&mut analysis, pattern))?;
+    if request.declared_reflection_only {
+        reflection::keep_declared(&mut analysis)?;
+    }
 
     analysis.run(&mut features)?;
     program.check()?;

@@ -83,6 +83,10 @@ pub struct Program {
     #[arg(long, overrides_with = "enable_assertions")]
     pub enable_assertions: bool,
 
+    /// What computed look-ups may find: all they could mean, or only what --keep and the jars' metadata declare
+    #[arg(long, value_name = "MODE", value_parser = ["all", "declared"], default_value = "all")]
+    pub reflection: String,
+
     /// Keep classes for reflection, whole: a class, or a prefix and * as in java.time.*
     #[arg(long, value_name = "PATTERN")]
     pub keep: Vec<String>,

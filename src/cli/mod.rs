@@ -63,6 +63,7 @@ fn options(jdk: &Jdk, program: &Program, optimize: bool, stages: &Stages) -> Res
         assertions: program.enable_assertions,
         properties: program.properties.clone(),
         keep: program.keep.clone(),
+        declared_reflection_only: program.reflection == "declared",
     })
 }
 

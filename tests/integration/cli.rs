@@ -73,6 +73,30 @@ fn builds_a_jar_by_its_manifest() {
 }
 
 #[test]
+fn declared_reflection_keeps_what_metadata_names_and_reports_the_rest() {
+    const METADATA: &str = "META-INF/native-image/app/reachability-metadata.json";
+    let folder = scratch("cli-declared");
+    let source = "class Declared { static String run() { return \"ran\"; } static void other() {} } class Undeclared {}
+        class Main { public static void main(String[] args) throws Exception {
+            try { System.out.println(Class.forName(args[0]).getDeclaredMethod(args[1]).invoke(null)); }
+            catch (LinkageError leftOut) { System.out.println(leftOut.getMessage()); } } }";
+    fs::write(folder.join("Main.java"), source).unwrap();
+    compile_java([folder.join("Main.java")], &[], &folder);
+    let build = "build -O0 --reflection=declared -cp .:metadata.jar --main-class Main -o app";
+
+    write_jar(folder.join("metadata.jar"), &[(METADATA, "{")]);
+    assert_rejected(&mut javaot_in(&folder, build), "reachability-metadata.json", "correct it");
+
+    let json = r#"{"reflection": [{"type": "Declared", "methods": [{"name": "run"}]}, {"type": "Absent"}]}"#;
+    write_jar(folder.join("metadata.jar"), &[(METADATA, format!("\u{feff}{json}\r\n"))]);
+    succeed(&mut javaot_in(&folder, build));
+    let run = |arguments: [&str; 2]| stdout(Command::new(folder.join("app")).args(arguments));
+    assert_eq!(run(["Declared", "run"]), "ran\n");
+    assert!(run(["Declared", "other"]).ends_with("--keep Declared\n"));
+    assert!(run(["Undeclared", "run"]).starts_with("The class Undeclared was left out"));
+}
+
+#[test]
 fn explains_why_a_method_is_kept() {
     let folder = application("cli-why");
     let chain = stdout(&mut javaot_in(&folder, "why app.jar app.Words.greeting"));

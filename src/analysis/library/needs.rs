@@ -94,6 +94,11 @@ const ROWS: &[(&str, &str, &[Need])] = &[
     ("java/net/URL", "lookupViaProperty", &[ApplicationSubtypes("java/net/URLStreamHandler")]),
     ("java/net/URLConnection", "lookupContentHandlerClassFor", &[Class("sun/net/www/content/text/plain")]),
     ("java/net/ProxySelector", "<clinit>", &[Class("sun/net/spi/DefaultProxySelector")]),
+    (
+        "jdk/internal/net/http/FilterFactory",
+        "getFilterChain",
+        &[Subclasses { of: "jdk/internal/net/http/HeaderFilter", in_package: "jdk/internal/net/http" }],
+    ),
     // Security
     ("java/security/Security$SecPropLoader", "loadMaster", &[HomeFile("conf/security/java.security")]),
     ("java/security/Provider$Service", "getImplClass", &[NamedAlgorithms]),

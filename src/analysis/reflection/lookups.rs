@@ -129,7 +129,7 @@ impl Rule {
     }
 
     /// For a look-up in exactly this class, which also finds what it inherits.
-    fn apply_to_hierarchy(&self, analysis: &mut Analysis, class: ClassId) {
+    pub fn apply_to_hierarchy(&self, analysis: &mut Analysis, class: ClassId) {
         let program = analysis.program;
         self.apply(analysis, program.class(class), |_| true);
         if self.members != Members::Constructors && self.name.as_deref() != Some("<init>") {

@@ -4,12 +4,14 @@
 //! class that could be meant answers; the platform's own computed look-ups keep nothing, since other features know what
 //! they find. What was left out after all fails at run time with an error that names it.
 
+mod declared;
 mod lookups;
 mod tables;
 
 use anyhow::Result;
 use cranelift_entity::{EntitySet, SecondaryMap};
 
+pub(super) use self::declared::keep_declared;
 pub(super) use self::lookups::keep;
 use self::lookups::{Members, Rule};
 use super::{Analysis, Call, Cause, Feature, Map, Set};
@@ -269,6 +271,10 @@ impl Reflection {
 
     /// Widens the application's computed look-ups to every class that they could mean.
     fn apply_rules(&mut self, analysis: &mut Analysis) {
+        if analysis.request.declared_reflection_only {
+            analysis.reflection.reports_left_out |= self.computed_name.is_some();
+            return;
+        }
         let program = analysis.program;
         if let Some((named, cause)) = analysis.reflection.unseen_look_ups.take() {
             self.computed_name.get_or_insert(cause);

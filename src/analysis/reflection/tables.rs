@@ -99,9 +99,12 @@ impl Reflection {
         let findable = classes.filter(|class| class.shape == Shape::Instance && !class.flags.contains(Flags::HIDDEN));
         let mut rows: Vec<_> = findable.map(|class| (name_hash(class.name), Some(class.id))).collect();
         if analysis.reflection.reports_left_out {
+            let application = program.classpath.application_classes();
             let in_jdk = program.classpath.modules().flat_map(|(module, _)| program.classpath.jdk_classes(module));
+            let in_application =
+                application.iter().map(String::as_str).filter(|_| analysis.request.declared_reflection_only);
             let is_kept = |name| program.loaded(name).is_some_and(|class| analysis.world.classes.contains(&class));
-            rows.extend(in_jdk.filter(|name| !is_kept(name)).map(|name| (name_hash(name), None)));
+            rows.extend(in_jdk.chain(in_application).filter(|name| !is_kept(name)).map(|name| (name_hash(name), None)));
         }
         rows.sort_unstable();
         let mut blob = Blob::default();

@@ -17,7 +17,6 @@ import javaot.patch.Shadow;
 import javaot.reflect.Callable;
 import javaot.reflect.ClassData;
 import javaot.reflect.ClassTable;
-import javaot.reflect.LeftOutError;
 import jdk.internal.misc.Unsafe;
 import jdk.internal.reflect.ConstantPool;
 import jdk.internal.reflect.ConstantPoolPatch;
@@ -98,12 +97,9 @@ public final class ClassReflectionPatch {
         if (name.indexOf('/') >= 0) {
             throw new ClassNotFoundException(name);
         }
-        Class<?> found = ClassTable.find(name);
+        Class<?> found = ClassTable.findUnlessAbsent(name);
         if (found != null && found.getClassLoader0() == loader) {
             return found;
-        }
-        if (found == null && ClassTable.wasLeftOut(name)) {
-            throw new LeftOutError("The class " + name, name);
         }
         found = loader == null ? null : loader.loadClass(name);
         if (found == null) {

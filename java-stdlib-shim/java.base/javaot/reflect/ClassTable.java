@@ -23,10 +23,13 @@ public final class ClassTable {
         return null;
     }
 
-    /** Whether {@code java} would find a class of the JDK with this name that the executable lacks. */
-    public static boolean wasLeftOut(String name) {
-        long row = firstRow(name);
-        return hasHash(row, name) && word(row + Integer.BYTES) == 0;
+    /** As {@link #find}, but it throws where {@code java} would find a class that the executable lacks. */
+    public static Class<?> findUnlessAbsent(String name) {
+        Class<?> found = find(name);
+        if (found == null && hasHash(firstRow(name), name) && word(firstRow(name) + Integer.BYTES) == 0) {
+            throw new LeftOutError("The class " + name, name);
+        }
+        return found;
     }
 
     /** The class with this internal name, which another class refers to. */

@@ -14,7 +14,7 @@ final class BuiltinClassesPatch {
     /** As in the JDK, each sees the classes of all modules, and only the application's loader sees the class path. */
     @Replace(why = IN_THE_IMAGE)
     Class<?> loadClassOrNull(String name, boolean resolve) {
-        Class<?> found = name.startsWith("[") ? null : ClassTable.find(name);
+        Class<?> found = name.startsWith("[") ? null : ClassTable.findUnlessAbsent(name);
         boolean visible = found != null && (found.getModule().isNamed() || found.getClassLoader() == (Object) this);
         return visible ? found : null;
     }
