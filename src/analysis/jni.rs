@@ -11,9 +11,6 @@ const FUNCTIONS: &str = "javaot/jni/Functions";
 /// Packages whose exceptions native code may throw although no Java code names them.
 const EXCEPTION_PACKAGES: [&str; 2] = ["java/lang", "java/io"];
 
-/// Other classes of the JDK that native code commonly names.
-const COMMON_CLASSES: &[&str] = &["java/lang/String", "java/lang/Class", "java/util/ArrayList", "java/util/HashMap"];
-
 #[derive(Default)]
 pub(super) struct Jni {
     entry: Option<MethodId>,
@@ -42,10 +39,10 @@ impl Feature for Jni {
             EXCEPTION_PACKAGES.contains(&package) && (name.ends_with("Exception") || name.ends_with("Error"))
         };
         let exceptions = base.flat_map(|module| program.classpath.jdk_classes(module)).filter(is_exception);
-        let boxes = crate::model::BasicType::primitives().map(|ty| ty.box_name());
-        let named = exceptions.chain(boxes).chain(COMMON_CLASSES.iter().copied());
-        analysis
-            .open_to_any_look_up(named.map(|name| program.platform_class(name)).collect(), Cause::LookUp(call.caller));
+        analysis.open_to_any_look_up(
+            exceptions.map(|name| program.platform_class(name)).collect(),
+            Cause::LookUp(call.caller),
+        );
         Ok(())
     }
 

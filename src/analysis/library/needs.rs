@@ -125,6 +125,17 @@ const ROWS: &[(&str, &str, &[Need])] = &[
     ),
     ("javax/security/auth/login/Configuration", "getConfiguration", &[Class("sun/security/provider/ConfigFile")]),
     ("javax/security/auth/login/LoginContext", "invoke", &[ApplicationSubtypes("javax/security/auth/spi/LoginModule")]),
+    // Beans
+    (
+        "java/beans/MetaData",
+        "getPersistenceDelegate",
+        &[Subclasses { of: "java/beans/PersistenceDelegate", in_package: "java/beans" }],
+    ),
+    (
+        "com/sun/beans/decoder/DocumentHandler",
+        "getElementHandler",
+        &[Subclasses { of: "com/sun/beans/decoder/ElementHandler", in_package: "com/sun/beans/decoder" }],
+    ),
     // Management
     ("javax/management/MBeanServerFactory", "newBuilder", &[Class("javax/management/MBeanServerBuilder")]),
     // XML

@@ -25,6 +25,8 @@ pub(super) enum LookUp {
     /// Finds the class that the call's `String` names.
     Class,
     Initialize(usize),
+    /// Finds classes and members on the caller's behalf, by names that come from data.
+    Anything,
     /// Finds members of a class, by the name in the call's first `String` if it has one.
     Members(Members, Option<usize>),
 }
@@ -37,6 +39,10 @@ const LOOK_UPS: &[(&str, &[&str], LookUp)] = &[
     (CLASS, &["forName"], LookUp::Class),
     ("java/lang/ClassLoader", &["loadClass", "findSystemClass"], LookUp::Class),
     (LOOKUP, &["findClass"], LookUp::Class),
+    ("java/beans/XMLEncoder", &["<init>"], LookUp::Anything),
+    ("java/beans/XMLDecoder", &["<init>"], LookUp::Anything),
+    ("java/beans/Statement", &["<init>"], LookUp::Anything),
+    ("java/beans/Expression", &["<init>"], LookUp::Anything),
     (LOOKUP, &["ensureInitialized"], LookUp::Initialize(1)),
     ("jdk/internal/misc/Unsafe", &["ensureClassInitialized"], LookUp::Initialize(1)),
     ("jdk/internal/access/SharedSecrets", &["ensureClassInitialized"], LookUp::Initialize(0)),
@@ -200,6 +206,8 @@ impl Reflection {
                 None if caller.is_platform() => {}
                 None => _ = self.computed_name.get_or_insert(cause),
             },
+            LookUp::Anything if caller.is_platform() => {}
+            LookUp::Anything => analysis.open_to_any_look_up(Vec::new(), cause),
             LookUp::Initialize(index) => class(index).into_iter().for_each(|class| analysis.initialize(class, cause)),
             LookUp::Members(members, index) => {
                 let rule = Rule { members, name, cause };

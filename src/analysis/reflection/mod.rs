@@ -20,6 +20,10 @@ use crate::model::{BasicType, ClassId, Constant, FieldId, Flags, MethodId, Objec
 
 const CLASS_DATA: &str = "javaot/reflect/ClassData";
 const CALLABLE: &str = "javaot/reflect/Callable";
+/// Even a class that is only mentioned needs these: parsing another's generic signature asks for its type parameters.
+const OF_EVERY_CLASS: [Section; 3] = [Section::Basics, Section::Annotations, Section::Constants];
+/// Beside the boxes, what native code and data files name although no Java code does.
+const COMMONLY_NAMED: [&str; 4] = ["java/lang/String", "java/lang/Class", "java/util/ArrayList", "java/util/HashMap"];
 
 /// What other features ask of reflection, through the methods below.
 #[derive(Default)]
@@ -66,7 +70,9 @@ impl Analysis<'_, '_> {
 
     /// Notes that code which the analysis cannot see looks up classes and members, these of the JDK's among them.
     pub fn open_to_any_look_up(&mut self, named: Vec<ClassId>, cause: Cause) {
-        self.reflection.unseen_look_ups = Some((named, cause));
+        let boxes = BasicType::primitives().map(BasicType::box_name);
+        let common = boxes.chain(COMMONLY_NAMED).map(|name| self.program.platform_class(name));
+        self.reflection.unseen_look_ups.get_or_insert((Vec::new(), cause)).0.extend(common.chain(named));
     }
 
     /// Keeps a class that is found by name and instantiated, as a service provider is.
@@ -339,7 +345,7 @@ impl Reflection {
     ) -> impl Iterator<Item = Section> + use<'s> {
         let is_described = analysis.reflection.described.contains_key(&class);
         let has_data = analysis.program.class(class).shape == crate::model::Shape::Instance;
-        wanted.iter().copied().filter(move |&section| has_data && (is_described || section == Section::Basics))
+        wanted.iter().copied().filter(move |&section| has_data && (is_described || OF_EVERY_CLASS.contains(&section)))
     }
 
     fn wanted_sections(analysis: &Analysis) -> Vec<Section> {
