@@ -97,6 +97,19 @@ fn declared_reflection_keeps_what_metadata_names_and_reports_the_rest() {
 }
 
 #[test]
+fn warns_of_class_definitions_which_then_throw() {
+    let folder = scratch("cli-definitions");
+    let source = "class Main extends ClassLoader { void load() { defineClass(\"Made\", new byte[9], 0, 9); }
+        public static void main(String[] args) {
+            try { new Main().load(); } catch (UnsupportedOperationException refusal) { System.out.println(refusal); } } }";
+    fs::write(folder.join("Main.java"), source).unwrap();
+    compile_java([folder.join("Main.java")], &[], &folder);
+    let report = succeed(&mut javaot_in(&folder, "build -O0 -cp . --main-class Main -o app")).stderr;
+    assert!(String::from_utf8(report).unwrap().contains("will throw if they get that far:\n  Main.load()\n"));
+    assert!(stdout(&mut Command::new(folder.join("app"))).contains("cannot define classes at run time"));
+}
+
+#[test]
 fn explains_why_a_method_is_kept() {
     let folder = application("cli-why");
     let chain = stdout(&mut javaot_in(&folder, "why app.jar app.Words.greeting"));
