@@ -11,6 +11,7 @@ public class Bridge {
             double d1, double d2, double d3, double d4, double d5, double d6, double d7, float last);
     static native String over_loaded(String text);
     static native int[] over_loaded(int[] numbers);
+    static native void transfer(byte[] from, byte[] to);
     synchronized native Object callBack(int depth);
     static native void fail() throws IOException;
     static native ByteBuffer buffer();
@@ -39,6 +40,9 @@ public class Bridge {
         System.out.println(over_loaded("a\u00e9\u20ac\0").replace('\0', '0'));
         int[] numbers = {1, 2, 3};
         System.out.println(Arrays.toString(over_loaded(numbers)) + Arrays.toString(numbers));
+        byte[] shared = {7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
+        transfer(shared, shared);
+        System.out.println(Arrays.toString(shared));
         Bridge bridge = new Bridge();
         System.out.println(bridge.callBack(2) + " " + bridge.scale + " " + (char) buffer().get(5));
         runThread();

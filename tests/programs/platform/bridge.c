@@ -45,6 +45,15 @@ JNIEXPORT jintArray Java_Bridge_over_1loaded___3I(JNIEnv *env, jclass type, jint
     return copy;
 }
 
+/* As a codec does when its input and output are parts of one array. */
+JNIEXPORT void Java_Bridge_transfer(JNIEnv *env, jclass type, jbyteArray from, jbyteArray to) {
+    jbyte *source = (*env)->GetPrimitiveArrayCritical(env, from, NULL);
+    jbyte *target = (*env)->GetPrimitiveArrayCritical(env, to, NULL);
+    target[2] = target[9] = source[0];
+    (*env)->ReleasePrimitiveArrayCritical(env, to, target, 0);
+    (*env)->ReleasePrimitiveArrayCritical(env, from, source, JNI_ABORT);
+}
+
 JNIEXPORT jobject Java_Bridge_callBack(JNIEnv *env, jobject self, jint depth) {
     jfieldID scale = (*env)->GetFieldID(env, bridge, "scale", "F");
     (*env)->SetFloatField(env, self, scale, 2 * (*env)->GetFloatField(env, self, scale));

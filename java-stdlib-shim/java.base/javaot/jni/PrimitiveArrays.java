@@ -29,17 +29,25 @@ final class PrimitiveArrays {
         }
         Object array = in.object();
         int length = Array.getLength(array);
+        long size = (long) length * MEMORY.arrayIndexScale(array.getClass());
         int run = number - (number - NEW) % ELEMENTS.length;
-        if (number == GET_CRITICAL || number < GET_CRITICAL && run == GET_ELEMENTS) {
+        if (number == RELEASE_CRITICAL) {
+            long copy = in.word();
+            storeChanges(array, copy, copy + size, size);
+            MEMORY.freeMemory(copy);
+            return OK;
+        } else if (number == GET_CRITICAL || run == GET_ELEMENTS) {
             in.reportCopy();
             // An empty array still needs a pointer that is not null.
-            long copy = MEMORY.allocateMemory((long) length * MEMORY.arrayIndexScale(array.getClass()) + 1);
+            long copy = MEMORY.allocateMemory((number == GET_CRITICAL ? 2 * size : size) + 1);
             copy(array, 0, length, copy, true);
+            if (number == GET_CRITICAL) {
+                MEMORY.copyMemory(copy, copy + size, size);
+            }
             return copy;
-        } else if (number == RELEASE_CRITICAL || run == RELEASE_ELEMENTS) {
+        } else if (run == RELEASE_ELEMENTS) {
             long copy = in.word();
-            // HotSpot's critical sections are never copies, so libraries count on their writes whatever the mode.
-            int mode = number == RELEASE_CRITICAL ? 0 : in.integer();
+            int mode = in.integer();
             if (mode != ABORT) {
                 copy(array, 0, length, copy, false);
             }
@@ -56,6 +64,20 @@ final class PrimitiveArrays {
         }
         copy(array, start, count, in.word(), run == GET_REGION);
         return OK;
+    }
+
+    /**
+     * HotSpot's critical sections are never copies. So libraries count on their writes whatever the mode of release, and
+     * on the rest of the array keeping what another section or thread has stored there meanwhile.
+     */
+    private static void storeChanges(Object array, long copy, long original, long size) {
+        long base = MEMORY.arrayBaseOffset(array.getClass());
+        for (long at = 0; at < size; at++) {
+            byte value = MEMORY.getByte(copy + at);
+            if (value != MEMORY.getByte(original + at)) {
+                MEMORY.putByte(array, base + at, value);
+            }
+        }
     }
 
     private static void copy(Object array, int start, int count, long address, boolean isOutward) {
