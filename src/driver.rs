@@ -11,6 +11,7 @@ use crate::layout::Layout;
 use crate::model::{Class, Program};
 use crate::opt::{Level, Optimizer};
 use crate::problem::problem;
+use crate::profile::{Fit, Profiling};
 use crate::runtime::Runtime;
 use crate::snapshot::{BootOptions, Snapshot};
 use crate::{codegen, image};
@@ -20,6 +21,7 @@ pub struct Options {
     /// A binary name.
     pub main_class: String,
     pub optimize: bool,
+    pub profiling: Profiling,
     pub assertions: bool,
     /// Defaults for system properties.
     pub properties: Vec<(String, String)>,
@@ -49,6 +51,7 @@ pub struct Summary {
     /// Fewer than are reachable, because some exist only inlined.
     pub compiled_methods: usize,
     pub classes: usize,
+    pub fit: Option<Fit>,
     /// Of the static initialisers that the program can ask for, how many ran at build time and how many did not.
     pub initialized_at_build_time: usize,
     pub initialized_at_run_time: usize,
@@ -86,17 +89,24 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
     image::check_toolchain(output)?;
     progress.begin(Stage::Boot);
     let (program, runtime) = (Program::new(options.classpath)?, Runtime::embedded()?);
-    let (snapshot, world, _) = analyze(&program, &runtime, options, progress)?;
+    let (snapshot, mut world, _) = analyze(&program, &runtime, options, progress)?;
     let heap = snapshot.heap();
 
     progress.begin(Stage::Compilation);
+    let (instrumenter, fit) = options.profiling.begin(&program, heap, &mut world)?;
     let layout = Layout::new(&program, heap, &world)?;
     let optimizer = Optimizer::new(&program, heap, &world, if options.optimize { Level::Full } else { Level::Quick });
     let done = AtomicUsize::new(0);
     let count = || progress.methods(done.fetch_add(1, Ordering::Relaxed) + 1, Some(world.methods.len()));
-    let optimize = |method| optimizer.optimize(method);
+    let optimize = |method| {
+        let mut graph = optimizer.optimize(method);
+        instrumenter.iter().for_each(|instrumenter| instrumenter.instrument(&mut graph));
+        graph
+    };
     let inputs = codegen::Inputs { program: &program, heap, world: &world, layout: &layout, runtime: &runtime };
-    let compiled = codegen::compile_all(inputs, &optimize, !options.optimize, &count)?;
+    let mut compiled = codegen::compile_all(inputs, &optimize, !options.optimize, &count)?;
+    compiled.profile_plans =
+        instrumenter.map(|instrumenter| instrumenter.finish(&program, &world, &layout)).transpose()?;
 
     progress.begin(Stage::Link);
     let with_initializer = || world.classes.iter().filter(|&&class| program.class(class).initializer.is_some());
@@ -104,6 +114,7 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
         reachable_methods: world.methods.len(),
         compiled_methods: compiled.method_count(),
         classes: world.classes.len(),
+        fit,
         class_definers: world.class_definers.iter().map(|&method| program.method_label(method)).collect(),
         initialized_at_build_time: with_initializer().filter(|&&class| snapshot.is_initialized(class)).count(),
         initialized_at_run_time: with_initializer().filter(|&&class| snapshot.why_deferred(class).is_some()).count(),

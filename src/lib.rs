@@ -12,5 +12,6 @@ pub mod layout;
 pub mod model;
 pub mod opt;
 pub mod problem;
+pub mod profile;
 pub mod runtime;
 pub mod snapshot;

@@ -17,6 +17,7 @@ pub mod mapping;
 pub mod natives;
 pub mod object;
 pub mod options;
+pub mod profile;
 pub mod stack;
 pub mod start;
 pub mod stubs;

@@ -7,7 +7,7 @@ use cranelift_entity::EntitySet;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use crate::ir::Graph;
+use crate::ir::{Graph, Measured, Probing};
 use crate::model::{ClassId, FieldId, MethodId, ObjectId};
 
 pub type Map<K, V> = IndexMap<K, V, FxBuildHasher>;
@@ -80,6 +80,10 @@ pub struct World {
     pub class_metadata: Map<ClassId, Blob>,
     /// The image header's tables, by index.
     pub tables: Map<usize, Blob>,
+    /// The profile, if the build has one. The graphs then have its weights.
+    pub measured: Option<Measured>,
+    /// Present if the optimiser is to leave probes.
+    pub probing: Option<Probing>,
 }
 
 impl World {

@@ -27,6 +27,9 @@ pub enum Command {
     Why(Why),
     /// List the classes that initialise at run time, and why
     Deferred(Program),
+    /// Record, import, merge and show profiles
+    #[command(subcommand)]
+    Profile(super::profile::ProfileCommand),
     /// Print the folder of the JDK that builds use
     Jdk,
 }
@@ -44,6 +47,9 @@ pub struct Build {
     #[arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "2"], default_value = "2")]
     #[arg(overrides_with = "optimization")]
     pub optimization: String,
+
+    #[command(flatten)]
+    pub profiles: super::profile::ProfileFlags,
 
     /// The number of compiler threads [default: one for each CPU]
     #[arg(short, long, value_name = "N")]
@@ -100,7 +106,12 @@ impl Arguments {
     /// Exits after printing help, or a mistake in the words.
     pub fn read(words: impl Iterator<Item = OsString>) -> Arguments {
         // clap would take these for runs of one-letter flags.
+        let mut is_another_command = false;
         Arguments::parse_from(words.map(|word| match word.to_str() {
+            _ if is_another_command || word == "--" => {
+                is_another_command = true;
+                word
+            }
             Some("-cp" | "-classpath") => "--class-path".into(),
             Some("-ea" | "-enableassertions") => "--enable-assertions".into(),
             _ => word,

@@ -36,7 +36,7 @@ impl Program {
 }
 
 /// As for `java`, an empty entry is the working directory, and `*` stands for the jars in a folder.
-fn expand(entry: PathBuf) -> Vec<PathBuf> {
+pub(super) fn expand(entry: PathBuf) -> Vec<PathBuf> {
     let or_here = |path: &Path| if path.as_os_str().is_empty() { PathBuf::from(".") } else { path.to_owned() };
     let Some(folder) = entry.parent().filter(|_| entry.ends_with("*")).map(or_here) else {
         return vec![or_here(&entry)];

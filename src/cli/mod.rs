@@ -5,6 +5,7 @@
 
 mod arguments;
 mod input;
+mod profile;
 mod progress;
 
 use std::ffi::OsString;
@@ -38,12 +39,13 @@ pub fn run(words: impl Iterator<Item = OsString>) -> ExitCode {
 }
 
 fn execute(arguments: Arguments) -> Result<()> {
-    let jdk = Jdk::find(arguments.jdk.as_deref())?;
+    let jdk = || Jdk::find(arguments.jdk.as_deref());
     match &arguments.command {
-        Command::Build(flags) => on_threads(flags.jobs, || build(&jdk, flags)),
-        Command::Why(flags) => on_threads(None, || why(&jdk, flags)),
-        Command::Deferred(program) => on_threads(None, || deferred(&jdk, program)),
-        Command::Jdk => answer(jdk.home().display()),
+        Command::Build(flags) => on_threads(flags.jobs, || build(&jdk()?, flags)),
+        Command::Why(flags) => on_threads(None, || why(&jdk()?, flags)),
+        Command::Deferred(program) => on_threads(None, || deferred(&jdk()?, program)),
+        Command::Profile(command) => on_threads(None, || profile::run(command, arguments.jdk.as_deref())),
+        Command::Jdk => answer(jdk()?.home().display()),
     }
 }
 
@@ -60,6 +62,7 @@ fn options(jdk: &Jdk, program: &Program, optimize: bool, stages: &Stages) -> Res
         classpath: Box::leak(Box::new(class_path)),
         main_class,
         optimize,
+        profiling: Default::default(),
         assertions: program.enable_assertions,
         properties: program.properties.clone(),
         keep: program.keep.clone(),
@@ -69,9 +72,11 @@ fn options(jdk: &Jdk, program: &Program, optimize: bool, stages: &Stages) -> Res
 
 fn build(jdk: &Jdk, flags: &Build) -> Result<()> {
     let (start, stages) = (Instant::now(), Stages::default());
-    let options = options(jdk, &flags.program, flags.optimization != "0", &stages)?;
+    let mut options = options(jdk, &flags.program, flags.optimization != "0", &stages)?;
     let path = flags.output.clone().unwrap_or_else(|| default_output(&flags.program, &options.main_class));
     refuse_to_replace_input(&path, options.classpath)?;
+    flags.profiles.refuse_to_replace(&path)?;
+    options.profiling = flags.profiles.profiling()?;
     let summary = driver::build(&options, &path, &stages)?;
     stages.finish();
     let size = fs::metadata(&path).with_context(|| format!("`{}` has vanished", path.display()))?.len();
@@ -80,6 +85,7 @@ fn build(jdk: &Jdk, flags: &Build) -> Result<()> {
         say("warning: these methods define classes at run time, and will throw if they get that far:");
         summary.class_definers.iter().for_each(|method| say(format_args!("  {method}")));
     }
+    summary.fit.into_iter().for_each(profile::report);
     let count = |number: usize| HumanCount(number as u64);
     say(format_args!(
         "Ran {} of {} static initialisers at build time",

@@ -36,7 +36,7 @@ pub fn compile_all(
     let methods = results.into_iter().map(|(method, result)| {
         result.with_context(|| format!("cannot compile `{}`", inputs.program.method_label(method)))
     });
-    Ok(Compiled { methods: methods.collect::<anyhow::Result<_>>()? })
+    Ok(Compiled { methods: methods.collect::<anyhow::Result<_>>()?, profile_plans: None })
 }
 
 struct Broker<'a> {

@@ -71,6 +71,8 @@ pub struct CompiledMethod {
 /// The program's code, in the order in which it is to be placed.
 pub struct Compiled {
     pub methods: Vec<CompiledMethod>,
+    /// In an instrumented build, what the code's counters count.
+    pub profile_plans: Option<crate::analysis::Blob>,
 }
 
 impl Compiled {

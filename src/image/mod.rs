@@ -71,6 +71,9 @@ impl Image<'_> {
         for (&index, blob) in &world.tables {
             tables[index] = self.write_blob(blob)?;
         }
+        if let Some(plans) = &compiled.profile_plans {
+            tables[table::PROFILE_PLANS] = self.write_blob(plans)?;
+        }
         tables[table::NULL_MESSAGES] = self.write_null_messages(compiled)?;
         let code_tables = self.tables.append(&self.code.tables(self.inputs, compiled)?, 4)?;
 

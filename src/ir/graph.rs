@@ -12,6 +12,7 @@
 use cranelift_entity::{PrimaryMap, entity_impl};
 use smallvec::SmallVec;
 
+use super::{Probe, Way};
 use crate::model::{BasicType, BinaryOp, ClassId, Constant, FieldId, Kind, MethodId, Position};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -222,6 +223,7 @@ pub enum Op {
     ImageTable,
     /// `(object)` stays reachable up to here.
     KeepAlive,
+    Probe(Probe),
 }
 
 impl Op {
@@ -340,6 +342,11 @@ pub struct BlockData {
     pub cold: bool,
     /// A loop header whose loop ends soon enough to need no safepoint poll.
     pub needs_no_poll: bool,
+    /// In a graph as it was built: the way through the bytecode that starts here.
+    pub way: Option<Way>,
+    /// For a side of a branch or switch: how often a profile saw it taken. Only its ratio to the other sides counts, and
+    /// only if they all have one.
+    pub weight: Option<f32>,
 }
 
 /// One method. Blocks that the entry does not reach, and values in no reachable block, are garbage.

@@ -125,6 +125,7 @@ impl Verifier<'_> {
                 let method = self.program.method(callee.method()?);
                 (method.argument_kinds().collect(), method.result.kind())
             }
+            Op::Probe(_) => (operands.to_vec(), kind),
             Op::RuntimeThread => (vec![], Long),
             Op::ImageTable => (vec![Int], Long),
         })

@@ -207,7 +207,9 @@ impl Program {
             assembler = Assembler::new(self, method);
             assembler.throw(&error);
         }
-        let code = assembler.finish().expect("synthetic code binds its labels");
+        let mut code = assembler.finish().expect("synthetic code binds its labels");
+        // A profile tells a method's branches and calls apart by these.
+        code.positions.iter_mut().enumerate().for_each(|(index, position)| position.bytecode_index = index as u16);
         assert!(method.code.set(Some(code)).is_ok(), "{} already has a body", self.method_key(method.id));
     }
 

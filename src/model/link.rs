@@ -129,7 +129,7 @@ impl Subroutines {
 }
 
 /// The bytes of bytecode, which noak does not tell.
-fn code_length(raw: &RawCode) -> Option<u32> {
+pub(super) fn code_length(raw: &RawCode) -> Option<u32> {
     Some(u32::from_be_bytes(raw.attribute.content().get(4..8)?.try_into().ok()?))
 }
 
@@ -381,7 +381,9 @@ impl Linker<'_> {
 }
 
 /// noak's iterator overflows after the key `i32::MAX`, so it is never asked for more than the table holds.
-fn table_cases<'a>(table: &noak::reader::attributes::TableSwitch<'a>) -> impl Iterator<Item = (i32, i32)> + use<'a> {
+pub(super) fn table_cases<'a>(
+    table: &noak::reader::attributes::TableSwitch<'a>,
+) -> impl Iterator<Item = (i32, i32)> + use<'a> {
     (table.low()..=table.high()).zip(table.pairs()).map(|(key, pair)| (key, pair.offset()))
 }
 

@@ -120,6 +120,8 @@ pub struct Program {
     pub(super) selections: Memo<(ClassId, MethodId), MethodId>,
     /// Synthetic methods that many places share, by a text that describes them.
     pub(super) shared_methods: Memo<String, MethodId>,
+    /// The method and bytecode index of the `invokedynamic` that made each.
+    pub(super) sites: Memo<super::identity::Made, (MethodId, u16)>,
     pub(super) patches: Patches,
     /// The offset of the first static in a mirror.
     pub(super) statics_start: u32,
@@ -150,6 +152,7 @@ impl Program {
             arrays: Memo::default(),
             selections: Memo::default(),
             shared_methods: Memo::default(),
+            sites: Memo::default(),
             patches: Patches::read(classpath)?,
             statics_start: 0,
             primitives: Vec::new(),

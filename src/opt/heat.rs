@@ -23,6 +23,11 @@ pub struct Heat(SecondaryMap<MethodId, f32>);
 impl Heat {
     pub fn new(known: &Knowledge) -> Heat {
         let (program, world) = (known.program, known.world);
+        if let Some(measured) = world.measured.as_ref().filter(|measured| !measured.hotness.is_empty()) {
+            let mut heat = Heat::default();
+            measured.hotness.iter().for_each(|(&method, hotness)| heat.0[method] = hotness * HOT);
+            return heat;
+        }
         let is_own = |&method: &MethodId| {
             let data = program.method(method);
             !program.class(data.holder).is_platform() && data.name != "<clinit>" && !world.cold_methods.contains(method)

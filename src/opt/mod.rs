@@ -12,9 +12,11 @@ mod heat;
 mod hierarchy;
 mod knowledge;
 mod outline;
+mod probes;
 mod rewrite;
 mod select;
 mod sink;
+mod switches;
 mod tidy;
 mod type_flow;
 mod vectorize;
@@ -76,6 +78,8 @@ const PASSES: &[Pass] = &[
         after: &[("peel", "only checks of the counter may be left"), ("simplify", "no rewrite can copy a vector")],
     },
     Pass { name: "sink", run: sink::sink_allocations, required: false, after: &[("boxes", "they allocate too")] },
+    Pass { name: "switches", run: switches::order_cases, required: false, after: &[] },
+    Pass { name: "probes", run: probes::hoist_probes, required: false, after: &[] },
     Pass {
         name: "select",
         run: select::convert_branches,

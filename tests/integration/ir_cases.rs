@@ -69,6 +69,7 @@ pub fn optimize_all(cases: &[(&'static str, &str)]) -> BTreeMap<&'static str, St
         classpath,
         main_class: "Cases".to_owned(),
         optimize: true,
+        profiling: Default::default(),
         assertions: false,
         properties: Vec::new(),
         keep: Vec::new(),

@@ -70,6 +70,8 @@ pub mod table {
     pub const JNI_ENTRY: usize = 4;
     /// Resources and the data of the JDK: see [`crate::files`].
     pub const FILES: usize = 3;
+    /// In an instrumented executable, a list of words: see [`crate::profile::plan`].
+    pub const PROFILE_PLANS: usize = 5;
     /// The thunks of proxies, for the shim's `ProxyTable`.
     pub const PROXIES: usize = 2;
 }

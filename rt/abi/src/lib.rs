@@ -12,6 +12,7 @@ pub mod math;
 pub mod memory;
 pub mod natives;
 pub mod object;
+pub mod profile;
 pub mod stubs;
 pub mod thread;
 

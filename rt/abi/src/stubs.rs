@@ -49,6 +49,13 @@ pub const MONITOR_EXIT: &str = "javaot_monitor_exit";
 /// tests the type itself and throws again if nothing matches. The unwinder releases no monitors.
 pub const THROW: &str = "javaot_throw";
 
+/// `PreserveAll (slot: i64, size: i32)`, not a safepoint. The result is the address of the thread's counters for a
+/// method, which it makes and enters in the thread's [`crate::profile::table`].
+pub const MAKE_COUNTERS: &str = "javaot_make_counters";
+
+/// `PreserveAll (key: i64, row offset: i32)`, not a safepoint. Gives a row of the thread's table to this key.
+pub const CLAIM_ROW: &str = "javaot_claim_row";
+
 /// C `(subtype: i32, supertype: i32) -> i32`, pure: 1 or 0. It takes any two Klasses, with no header bits.
 pub const IS_SUBTYPE: &str = "javaot_is_subtype";
 

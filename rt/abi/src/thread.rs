@@ -17,6 +17,7 @@ pub struct ThreadState {
     pub lock_id: u32,
     pub result: Cell<usize>,
     pub java_thread: Cell<usize>,
+    pub counters: Cell<usize>,
 }
 
 /// 64 bits: where the next object goes. To allocate `size` bytes inline: if `top + size <= end` (unsigned, in 64 bits),
@@ -37,3 +38,5 @@ pub const RESULT: i32 = offset_of!(ThreadState, result) as i32;
 /// 64 bits: the address of `Thread.currentThread()`, which is also the carrier thread. The collector updates it, and
 /// natives called from `javaot.runtime.Entry` set it.
 pub const JAVA_THREAD: i32 = offset_of!(ThreadState, java_thread) as i32;
+/// 64 bits: in an instrumented executable, the address of the thread's [`crate::profile::table`], or 0 before it has one.
+pub const COUNTERS: i32 = offset_of!(ThreadState, counters) as i32;

@@ -120,6 +120,8 @@ preserve_all_stubs! {
     "javaot_allocate_array_slowly" => stubs::allocate_array::<false>,
     "javaot_allocate_array_or_throw_slowly" => stubs::allocate_array::<true>,
     "javaot_poll" => stubs::poll,
+    "javaot_make_counters" => crate::profile::make_counters,
+    "javaot_claim_row" => crate::profile::claim_row,
     "javaot_stack_check" => stubs::stack_check,
     "javaot_monitor_enter_slowly" => stubs::monitor_enter,
     "javaot_monitor_exit_slowly" => stubs::monitor_exit,

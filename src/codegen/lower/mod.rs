@@ -13,6 +13,7 @@ mod checks;
 mod control;
 mod memory;
 mod monitors;
+mod probes;
 mod references;
 mod vectors;
 
@@ -249,6 +250,7 @@ impl<'a> Lowering<'a> {
             Op::Const(constant) => self.constant(constant)?,
             Op::Parameter | Op::Caught => bail!("it is no operation of a block"),
             Op::KeepAlive => return Ok(None),
+            Op::Probe(probe) => return self.count(probe, node, &operands),
 
             Op::Binary(op) => self.binary(op, operands[0], operands[1], self.graph.constant(node.arguments[1])),
             Op::Negate => self.negate(operands[0]),

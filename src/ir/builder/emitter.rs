@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{Block, Environment, Frame, FrameId, Op, Value, Writer, arithmetic};
+use crate::ir::{Block, Environment, Frame, FrameId, Op, Value, Way, Writer, arithmetic};
 use crate::model::{BasicType, BinaryOp, ClassId, Constant, Kind, Method, ObjectId, Position, Program};
 
 pub struct Emitter<'a> {
@@ -21,11 +21,13 @@ pub struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     pub fn new(program: &'a Program, method: &'a Method, env: &'a mut dyn Environment) -> Emitter<'a> {
+        let mut writer = Writer::new(method.id, method.argument_kinds());
+        writer.graph.blocks[writer.block].way = Some(Way::Entry);
         Emitter {
             program,
             env,
             method,
-            writer: Writer::new(method.id, method.argument_kinds()),
+            writer,
             position: Position::default(),
             is_covered: false,
             landings: Vec::new(),

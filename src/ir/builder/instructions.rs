@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::Parser;
 use super::intrinsics::Intrinsic;
 use super::regions::RegionId;
-use crate::ir::{Callee, Comparison, Edge, Op, Terminator, Value, Values, arithmetic};
+use crate::ir::{Callee, Comparison, Edge, Op, Terminator, Value, Values, Way, arithmetic};
 use crate::model::{
     BasicType, BinaryOp, ClassId, Constant, Dispatch, Field, Flags, Instruction, Kind, Method, MethodId, Pc, Switch,
 };
@@ -265,6 +265,10 @@ impl Parser<'_, '_> {
         let (condition, is_negated) = self.condition(comparison, operands);
         let (holds, fails) = self.branch(condition);
         let (taken, skipped) = if is_negated { (fails, holds) } else { (holds, fails) };
+        if let (Some(taken), Some(skipped)) = (taken, skipped) {
+            let (blocks, index) = (&mut self.out.writer.graph.blocks, self.out.position.bytecode_index);
+            (blocks[taken].way, blocks[skipped].way) = (Some(Way::Taken(index)), Some(Way::Skipped(index)));
+        }
         taken.map_or(Ok(()), |block| self.jump_from(block, target))?;
         skipped.map_or(Ok(()), |block| self.jump_from(block, next))
     }
@@ -296,6 +300,8 @@ impl Parser<'_, '_> {
         let mut edge_to = |pc: Pc| -> Result<Edge> {
             if let std::collections::hash_map::Entry::Vacant(entry) = blocks.entry(pc) {
                 let block = *entry.insert(self.out.writer.graph.add_block());
+                let to = self.code.positions.get(pc as usize).map_or(0, |position| position.bytecode_index);
+                self.out.writer.graph.blocks[block].way = Some(Way::Case(self.out.position.bytecode_index, to));
                 self.jump_from(block, pc)?;
             }
             Ok(Edge::to(blocks[&pc]))

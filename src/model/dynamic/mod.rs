@@ -120,7 +120,9 @@ impl Linker<'_> {
             ("java/lang/runtime/SwitchBootstraps", "enumSwitch") => self.pattern_switch(&site, true)?,
             _ => None,
         };
-        code.emit(lowered.unwrap_or_else(|| self.bootstrapped_call(bootstrap, &site)));
+        let lowered = lowered.unwrap_or_else(|| self.bootstrapped_call(bootstrap, &site));
+        self.program.note_site(lowered, self.method.id, code.position.bytecode_index);
+        code.emit(lowered);
         Ok(())
     }
 

@@ -11,6 +11,7 @@ use super::calls::Site;
 use super::duplication::Duplication;
 use super::loops::Induction;
 use super::memory::{Place, State};
+use super::profiled::Weighed;
 use crate::ir::{Block, Edge, Frame, FrameId, Graph, Node, Op, Terminator, Value, Values};
 use crate::model::{Constant, Kind};
 use crate::opt::facts::{self, Fact};
@@ -31,6 +32,7 @@ pub struct Source<'g> {
     pub caller: Option<FrameId>,
     /// The heat of its entry.
     pub heat: f32,
+    pub weighed: Option<Weighed>,
     pub inductions: FxHashMap<Value, Induction>,
     /// Allocations to replace with their fields.
     pub replaced: EntitySet<Value>,
@@ -48,6 +50,7 @@ impl<'g> Source<'g> {
             outline,
             caller: None,
             heat: 0.0,
+            weighed: None,
             inductions: FxHashMap::default(),
             replaced: EntitySet::new(),
             duplication: Duplication::default(),
@@ -64,6 +67,7 @@ impl Rewriter<'_> {
         for (index, &argument) in arguments.iter().enumerate() {
             self.learn(argument, self.known.types.argument(source.graph.method, index));
         }
+        self.weigh_for_caller(source);
         self.copy_block(source, source.graph.entry, arguments);
         self.copy_blocks(source, 1..source.outline.flow.order.len());
     }
@@ -89,6 +93,7 @@ impl Rewriter<'_> {
     pub(super) fn copy_block(&mut self, source: &mut Source, block: Block, values: &[Value]) {
         let data = &source.graph.blocks[block];
         data.parameters.iter().zip(values).for_each(|(&parameter, &value)| self.bind(source, parameter, value));
+        self.probe_way(source, data.way);
         let is_try = matches!(data.terminator, Terminator::Try { .. });
         let (uncovered, covered) = data.operations.split_at(data.operations.len() - usize::from(is_try));
         for &value in uncovered {
@@ -100,8 +105,12 @@ impl Rewriter<'_> {
         match &data.terminator {
             Terminator::Goto(edge) => self.follow(source, edge),
             Terminator::Branch { condition, then, otherwise } => {
-                let condition = self.value(source, *condition);
-                self.branch(condition, |this, holds| this.follow(source, if holds { then } else { otherwise }));
+                let (condition, from) = (self.value(source, *condition), self.writer.block);
+                self.branch(condition, |this, holds| {
+                    let edge = if holds { then } else { otherwise };
+                    this.weigh_side(from, source.weight(edge.target));
+                    this.follow(source, edge);
+                });
             }
             Terminator::Switch { key, cases, default } => self.copy_switch(source, *key, cases, default),
             Terminator::Try { normal, exception, handler } => {
@@ -143,12 +152,15 @@ impl Rewriter<'_> {
         let node = &source.graph.values[value];
         let mut arguments: Values = node.arguments.iter().map(|&argument| self.value(source, argument)).collect();
         let frame = node.frame.map(|frame| self.frame(source, frame));
+        self.probe_operand(source, node.op, &arguments, frame);
         let result = if source.replaced.contains(value) {
             Some(self.allocate_virtually(node.op, &arguments, frame))
+        } else if let Op::Probe(probe) = node.op {
+            return self.probe(probe, &arguments, frame);
         } else if let Some(result) = self.access_virtually(node.op, &mut arguments) {
             result
         } else if let (Op::Call(callee), Some(frame)) = (node.op, frame) {
-            let heat = source.heat * source.outline.frequency[block];
+            let heat = source.heat * source.frequency(block);
             self.call(callee, Site { arguments: &arguments, kind: node.kind, frame, heat })
         } else {
             self.emit(node.op, &arguments, node.kind, frame)
@@ -258,6 +270,7 @@ impl Rewriter<'_> {
         self.end(Terminator::Switch { key, cases, default });
         for (edge, (block, keys)) in sides {
             self.start(block, from, state.clone());
+            self.weigh_side(from, source.weight(edge.target));
             self.learn(key, Fact::Range(keys));
             self.follow(source, edge);
         }

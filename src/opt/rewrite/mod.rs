@@ -16,6 +16,7 @@ mod inlining;
 mod loops;
 mod memory;
 mod objects;
+mod profiled;
 mod scope;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
