@@ -5,7 +5,7 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Block, Callee, Flow, Graph, Op, Terminator, Value, Values};
+use crate::ir::{Block, Callee, Flow, Graph, Op, Terminator, Value, Values, live_references};
 use crate::model::Kind;
 
 #[derive(Default)]
@@ -56,15 +56,15 @@ impl Survey {
         let flow = Flow::of(graph);
         let mut survey = Survey {
             calls_java: flow.order.iter().any(|&block| calls_java(graph, block)),
+            live_in: live_references(graph, &flow),
             flow,
             cold: EntitySet::new(),
             loops: FxHashMap::default(),
-            live_in: SecondaryMap::new(),
             use_counts: SecondaryMap::with_capacity(graph.values.len()),
         };
         survey.find_cold_blocks(graph);
         survey.describe_loops(graph);
-        survey.find_live_references(graph);
+        survey.flow.order.iter().flat_map(|&block| graph.uses(block)).for_each(|used| survey.use_counts[used] += 1);
         survey
     }
 
@@ -97,38 +97,6 @@ impl Survey {
             for &block in self.flow.blocks(found).iter().filter(|&&block| !self.cold.contains(block)) {
                 description.has_call |= calls_java(graph, block);
                 description.used_references.extend(graph.uses(block).filter(|&value| is_movable(graph, value)));
-            }
-        }
-    }
-
-    /// Walks up from each use to the definition, which takes time in proportion to the result.
-    fn find_live_references(&mut self, graph: &Graph) {
-        let mut definitions: SecondaryMap<Value, Option<Block>> = SecondaryMap::new();
-        let mut remote_uses = Vec::new();
-        for &block in &self.flow.order {
-            let data = &graph.blocks[block];
-            for &value in data.parameters.iter().chain(&data.operations) {
-                definitions[value] = Some(block);
-            }
-            if let Terminator::Try { exception, .. } = data.terminator {
-                definitions[exception] = Some(block);
-            }
-            for value in graph.uses(block) {
-                self.use_counts[value] += 1;
-                if definitions[value] != Some(block) && is_movable(graph, value) {
-                    remote_uses.push((value, block));
-                }
-            }
-        }
-        remote_uses.sort_unstable();
-        let mut stack = Vec::new();
-        for (value, block) in remote_uses {
-            stack.push(block);
-            while let Some(block) = stack.pop() {
-                if definitions[value] != Some(block) && self.live_in[block].last() != Some(&value) {
-                    self.live_in[block].push(value);
-                    stack.extend(&self.flow.predecessors[block]);
-                }
             }
         }
     }

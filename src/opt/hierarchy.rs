@@ -117,10 +117,14 @@ impl<'a> Hierarchy<'a> {
 
     /// The one method that a call can reach whatever the receiver, given that it is of the method's class.
     pub fn only_target(&self, method: MethodId) -> Option<MethodId> {
+        let targets = self.world.call_targets.get(&method).filter(|targets| targets.len() == 1)?;
+        targets.first().copied().filter(|_| !self.has_unseen_targets(method))
+    }
+
+    /// Whether a class that is made at run time may override the method.
+    pub fn has_unseen_targets(&self, method: MethodId) -> bool {
         let declared = self.program.method(method);
-        let is_closed = declared.flags.contains(Flags::FINAL) || !self.open.contains(declared.holder);
-        let targets = self.world.call_targets.get(&method).filter(|targets| is_closed && targets.len() == 1)?;
-        targets.first().copied()
+        !declared.flags.contains(Flags::FINAL) && self.open.contains(declared.holder)
     }
 
     /// Every class that the receiver of a call can have, with the method that it selects, if they are few.

@@ -6,10 +6,13 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::effects::Effects;
 use super::facts::Fact;
+use super::field_values::FieldValues;
 use super::guesses::Favourites;
 use super::heat::Heat;
 use super::hierarchy::Hierarchy;
+use super::initialized::Initialized;
 use super::outline::Outline;
 use super::type_flow::TypeFlow;
 use crate::analysis::World;
@@ -22,6 +25,9 @@ pub struct Knowledge<'a> {
     pub heap: &'a Heap,
     pub world: &'a World,
     pub hierarchy: Hierarchy<'a>,
+    pub effects: Effects,
+    pub initialized: Initialized,
+    pub field_values: FieldValues,
     pub types: TypeFlow,
     pub heat: Heat,
     pub favourites: Favourites,
@@ -42,6 +48,9 @@ impl<'a> Knowledge<'a> {
             heap,
             world,
             hierarchy: Hierarchy::new(program, world),
+            effects: Effects::default(),
+            initialized: Initialized::default(),
+            field_values: FieldValues::default(),
             types: TypeFlow::default(),
             heat: Heat::default(),
             outlines: Vec::new(),
@@ -59,7 +68,9 @@ impl<'a> Knowledge<'a> {
         world.methods.values().for_each(|graph| known.survey(graph));
         let graphs: Vec<&Graph> = world.methods.values().collect();
         known.outlines = graphs.par_iter().map(|graph| Outline::new(&known, graph)).collect();
-        (known.types, known.heat) = rayon::join(|| TypeFlow::new(&known), || Heat::new(&known));
+        let others = || (Heat::new(&known), Effects::new(&known), Initialized::new(&known), FieldValues::new(&known));
+        (known.types, (known.heat, known.effects, known.initialized, known.field_values)) =
+            rayon::join(|| TypeFlow::new(&known), others);
         known
     }
 
@@ -119,6 +130,23 @@ impl<'a> Knowledge<'a> {
         field.is_volatile() || field.holder == self.program.known.reference
     }
 
+    /// Whether the operation, a call aside, may let the writes of other threads be seen.
+    pub fn acquires(&self, op: Op) -> bool {
+        match op {
+            Op::LoadField(field) | Op::LoadStatic(field) => self.is_volatile(field),
+            Op::LoadRaw(_, order) | Op::StoreRaw(_, order) | Op::Fence(order) => order != MemoryOrder::Plain,
+            _ => matches!(op, Op::InitCheck(_) | Op::MonitorEnter(_) | Op::Atomic(..)),
+        }
+    }
+
+    /// The same, calls included.
+    pub fn may_synchronize(&self, op: Op) -> bool {
+        match op {
+            Op::Call(callee) => self.boxed_field(op).is_none() && self.effects.of_call(self, callee).is_unknown(),
+            _ => self.acquires(op),
+        }
+    }
+
     /// Whether the field keeps its value once the constructor or the class's initialiser is done.
     pub fn is_settled(&self, field: FieldId) -> bool {
         let is_final = self.program.field(field).flags.contains(Flags::FINAL) && !self.reassigned.contains(field);
@@ -130,7 +158,8 @@ impl<'a> Knowledge<'a> {
         match op {
             Op::LoadField(field) | Op::LoadStatic(field) => !self.program.field(field).is_volatile(),
             Op::LoadElement(_) | Op::LoadRaw(_, MemoryOrder::Plain) | Op::CurrentThread | Op::New(_) => true,
-            _ => op.is_pure() || self.boxed_field(op).is_some(),
+            Op::Call(callee) => self.boxed_field(op).is_some() || self.effects.is_droppable(self, callee),
+            _ => op.is_pure(),
         }
     }
 

@@ -4,12 +4,17 @@
 //! differ in what else they let it do. Nothing here loads a class or depends on the order in which methods are
 //! optimised, and everything that a result names was found by the analysis.
 
+mod call_graph;
 mod dead_code;
+mod dead_stores;
+mod effects;
 mod escape;
 mod facts;
+mod field_values;
 mod guesses;
 mod heat;
 mod hierarchy;
+mod initialized;
 mod knowledge;
 mod outline;
 mod probes;
@@ -80,6 +85,12 @@ const PASSES: &[Pass] = &[
     Pass { name: "sink", run: sink::sink_allocations, required: false, after: &[("boxes", "they allocate too")] },
     Pass { name: "switches", run: switches::order_cases, required: false, after: &[] },
     Pass { name: "probes", run: probes::hoist_probes, required: false, after: &[] },
+    Pass {
+        name: "stores",
+        run: dead_stores::remove_dead_stores,
+        required: false,
+        after: &[("sink", "it brings an allocation and its stores together")],
+    },
     Pass {
         name: "select",
         run: select::convert_branches,

@@ -293,8 +293,6 @@ cases! {
     " => expect![[r#"
         b0:
           v0 = new Link
-          store_field Link.next v0, null
-          fence plain v0
           v1 = new Link
           store_field Link.next v1, v0
           fence plain v1

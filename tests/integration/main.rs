@@ -5,6 +5,7 @@ mod cli;
 mod harness;
 mod ir;
 mod ir_cases;
+mod ir_memory;
 mod model;
 mod programs;
 mod random_programs;

@@ -10,6 +10,7 @@ mod instructions;
 mod intrinsics;
 mod reducible;
 mod regions;
+mod strings;
 
 use std::collections::BTreeSet;
 
@@ -31,8 +32,11 @@ pub fn build(program: &Program, method: MethodId, env: &mut dyn Environment) -> 
         let result = intrinsic.expand(&mut out, &arguments, kind);
         out.writer.terminate(Terminator::Return(result));
     } else if let Some(code) = program.code(method) {
-        return parse(out, code)
-            .with_context(|| format!("the bytecode of {} is malformed", program.method_key(method)));
+        let graph = parse(out, code);
+        let mut graph =
+            graph.with_context(|| format!("the bytecode of {} is malformed", program.method_key(method)))?;
+        strings::fuse_builders(program, &mut graph, env);
+        return Ok(graph);
     } else if out.env.has_native(method) {
         let monitor = enter_monitor(&mut out);
         let result = out.emit(Op::Call(Callee::Native(method)), &arguments, kind);

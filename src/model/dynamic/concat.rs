@@ -4,7 +4,7 @@ use super::{OBJECT, STRING, Site, bad_bootstrap_arguments};
 use crate::model::assembler::argument_slots;
 use crate::model::classfile::Loadable;
 use crate::model::link::Linker;
-use crate::model::{Assembler, BasicType, Constant, Instruction, Kind, LinkError, Literal};
+use crate::model::{Assembler, BasicType, Constant, Instruction, Kind, LinkError, Literal, MethodId, Program};
 
 const HELPER: &str = "java/lang/StringConcatHelper";
 const ARGUMENT_TAG: u16 = 1;
@@ -42,7 +42,6 @@ impl Concatenation {
     /// Returns the string from the method.
     pub fn finish(self, code: &mut Assembler) {
         let literal = |text: &[u16]| Instruction::String(Literal::from_utf16(text.iter().copied()));
-        let descriptor = |ty: BasicType| if ty == BasicType::Ref { STRING } else { ty.descriptor() };
         let prefixes = || self.parts.iter().flat_map(|part| &part.0);
         let coder = if prefixes().chain(&self.suffix).any(|&unit| unit > 0xff) { UTF16 } else { 0 };
         code.emit(Instruction::Const(Constant::Long(prefixes().count() as i64 | coder)));
@@ -66,6 +65,25 @@ impl Concatenation {
         }
         code.call(HELPER, "newString", &format!("([BJ){STRING}")).emit(Instruction::Return(Kind::Ref));
     }
+}
+
+impl Program {
+    /// The static method that joins values of these types, references being strings.
+    pub fn concatenation(&self, types: &[BasicType]) -> MethodId {
+        let parameters: String = types.iter().map(|&ty| descriptor(ty)).collect();
+        self.shared_method("", "concat", &format!("({parameters}){STRING}"), |code, method| {
+            let mut concatenation = Concatenation::default();
+            for (ty, slot) in argument_slots(method) {
+                concatenation.value(ty, code.emit(Instruction::Load(ty.kind(), slot)));
+            }
+            concatenation.finish(code);
+            Ok(())
+        })
+    }
+}
+
+fn descriptor(ty: BasicType) -> &'static str {
+    if ty == BasicType::Ref { STRING } else { ty.descriptor() }
 }
 
 impl Linker<'_> {

@@ -155,7 +155,7 @@ impl Rewriter<'_> {
         match op {
             Op::Compare(_) | Op::InstanceOf(_) | Op::HasClass(_) => Some(Range::BOOLEAN),
             Op::CompareThreeWay { .. } => Some(Range::new(-1, 1)),
-            Op::ArrayLength => Some(Range::LENGTH),
+            Op::ArrayLength => Some(self.lengths_of(arguments[0])),
             Op::Math(MathOp::BitCount | MathOp::LeadingZeros | MathOp::TrailingZeros) => {
                 Some(Range::new(0, bits(self.node(arguments[0]).kind)))
             }

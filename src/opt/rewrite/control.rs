@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -34,8 +34,6 @@ pub struct Source<'g> {
     pub heat: f32,
     pub weighed: Option<Weighed>,
     pub inductions: FxHashMap<Value, Induction>,
-    /// Allocations to replace with their fields.
-    pub replaced: EntitySet<Value>,
     pub duplication: Duplication,
     pub arrivals: PrimaryMap<Block, Vec<Arrival>>,
     pub returns: Vec<Arrival>,
@@ -52,7 +50,6 @@ impl<'g> Source<'g> {
             heat: 0.0,
             weighed: None,
             inductions: FxHashMap::default(),
-            replaced: EntitySet::new(),
             duplication: Duplication::default(),
             arrivals: graph.blocks.keys().map(|_| Vec::new()).collect(),
             returns: Vec::new(),
@@ -134,7 +131,7 @@ impl Rewriter<'_> {
                 }
             }
             Terminator::Return(result) => {
-                let results: Values = result.iter().map(|&result| self.operand(source, result)).collect();
+                let results: Values = result.iter().map(|&result| self.value(source, result)).collect();
                 match source.caller {
                     Some(_) => source.returns.push(self.depart(results)),
                     None => self.end(Terminator::Return(results.first().copied())),
@@ -150,15 +147,11 @@ impl Rewriter<'_> {
 
     fn copy_operation(&mut self, source: &mut Source, block: Block, value: Value) {
         let node = &source.graph.values[value];
-        let mut arguments: Values = node.arguments.iter().map(|&argument| self.value(source, argument)).collect();
+        let arguments: Values = node.arguments.iter().map(|&argument| self.value(source, argument)).collect();
         let frame = node.frame.map(|frame| self.frame(source, frame));
         self.probe_operand(source, node.op, &arguments, frame);
-        let result = if source.replaced.contains(value) {
-            Some(self.allocate_virtually(node.op, &arguments, frame))
-        } else if let Op::Probe(probe) = node.op {
+        let result = if let Op::Probe(probe) = node.op {
             return self.probe(probe, &arguments, frame);
-        } else if let Some(result) = self.access_virtually(node.op, &mut arguments) {
-            result
         } else if let (Op::Call(callee), Some(frame)) = (node.op, frame) {
             let heat = source.heat * source.frequency(block);
             self.call(callee, Site { arguments: &arguments, kind: node.kind, frame, heat })
@@ -188,12 +181,6 @@ impl Rewriter<'_> {
         self.only_value(self.fact(new), source.graph.values[old].kind).unwrap_or(new)
     }
 
-    /// The same, where the value escapes.
-    fn operand(&mut self, source: &mut Source, old: Value) -> Value {
-        let new = self.value(source, old);
-        self.materialize(new)
-    }
-
     fn frame(&mut self, source: &mut Source, old: FrameId) -> FrameId {
         source.frames[old].unwrap_or_else(|| {
             let frame = source.graph.frames[old];
@@ -203,7 +190,7 @@ impl Rewriter<'_> {
     }
 
     fn follow(&mut self, source: &mut Source, edge: &Edge) {
-        let values: Values = edge.arguments.iter().map(|&argument| self.operand(source, argument)).collect();
+        let values: Values = edge.arguments.iter().map(|&argument| self.value(source, argument)).collect();
         if self.can_thread(source, edge.target, &values) {
             source.duplication.depth += 1;
             self.copy_block(source, edge.target, &values);

@@ -37,9 +37,9 @@ pub fn worth_peeling(known: &Knowledge, graph: &Graph, outline: &Outline) -> Ent
 fn invariant_work(known: &Knowledge, graph: &Graph, outline: &Outline, found: &Loop) -> u32 {
     let flow = &outline.flow;
     let blocks = flow.blocks(found);
-    let clobbers = clobbers(known, graph, blocks);
+    let clobbers = Clobber::within(known, graph, blocks);
     // A value kept across a call lives on the stack, and is no quicker to get from there.
-    let makes_calls = clobbers.contains(&Clobber::Mutable);
+    let makes_calls = graph.nodes(blocks).any(|(_, node)| known.may_synchronize(node.op));
     let latches = || flow.predecessors[found.header].iter().filter(|&&from| flow.contains(found, from));
     let (mut varying, mut work) = (EntitySet::new(), 0);
     for &block in blocks {
@@ -62,16 +62,6 @@ fn invariant_work(known: &Knowledge, graph: &Graph, outline: &Outline, found: &L
         }
     }
     work
-}
-
-fn clobbers(known: &Knowledge, graph: &Graph, blocks: &[Block]) -> Vec<Clobber> {
-    let mut clobbers = Vec::new();
-    for clobber in graph.nodes(blocks).filter_map(|(_, node)| Clobber::of(known, node.op)) {
-        if !clobbers.contains(&clobber) {
-            clobbers.push(clobber);
-        }
-    }
-    clobbers
 }
 
 /// What one rewrite tells the next about a loop parameter.
@@ -100,7 +90,7 @@ impl Rewriter<'_> {
         let count = values.len();
         let mut carried = Vec::new();
         if !self.state.is_empty() {
-            let clobbers = clobbers(self.known, source.graph, source.outline.flow.blocks(found));
+            let clobbers = Clobber::within(self.known, source.graph, source.outline.flow.blocks(found));
             carried = self.state.enter_loop(self.known, &clobbers);
         }
         values.extend(carried.iter().map(|&place| self.state.expect(place)));

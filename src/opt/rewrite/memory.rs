@@ -7,8 +7,9 @@ use javaot_abi::object::ARRAY_DATA_OFFSET;
 
 use super::Rewriter;
 use super::control::Arrival;
-use crate::ir::{Callee, FrameId, MemoryOrder, Op, Value};
-use crate::model::{BasicType, Constant, FieldId, Kind};
+use crate::ir::{Block, Callee, FrameId, Graph, MemoryOrder, Op, Terminator, Value};
+use crate::model::{BasicType, ClassId, Constant, FieldId, Kind};
+use crate::opt::effects::Writes;
 use crate::opt::facts::{Fact, Range};
 use crate::opt::knowledge::Knowledge;
 
@@ -20,9 +21,6 @@ pub enum Place {
     /// With no object, a static.
     Field(Option<Value>, FieldId),
     Element(Value, Value, BasicType),
-    /// The same two, of an object that was never allocated.
-    VirtualField(Value, FieldId),
-    VirtualElement(Value, Value, BasicType),
     /// A value of the source graph that has several copies.
     Variable(Value),
 }
@@ -45,37 +43,68 @@ impl Place {
 pub enum Clobber {
     Field(FieldId),
     Elements(BasicType),
+    /// Those in the set that are not settled.
+    Listed(Writes),
     /// All but the settled fields.
     Mutable,
-    Everything,
+    /// What a constructor writes, settled or not.
+    Constructed(Writes),
 }
 
 impl Clobber {
+    /// For an operation that completes normally. After a call that throws, anything may have changed.
     pub fn of(known: &Knowledge, op: Op) -> Option<Clobber> {
         match op {
             Op::StoreField(field) | Op::StoreStatic(field) => Some(Clobber::Field(field)),
             Op::StoreElement(ty) => Some(Clobber::Elements(ty)),
-            Op::LoadField(field) | Op::LoadStatic(field) => known.is_volatile(field).then_some(Clobber::Mutable),
+            Op::StoreRaw(_, MemoryOrder::Plain) => Some(Clobber::Listed(Writes::RAW)),
             Op::Call(_) if known.boxed_field(op).is_some() => None,
-            Op::Call(Callee::Direct(method)) if known.program.method(method).is_constructor() => {
-                Some(Clobber::Everything)
-            }
-            Op::LoadRaw(_, MemoryOrder::Plain) | Op::Fence(MemoryOrder::Plain) => None,
-            Op::Call(_) | Op::InitCheck(_) | Op::MonitorEnter(_) | Op::Fence(_) => Some(Clobber::Mutable),
-            Op::LoadRaw(..) | Op::StoreRaw(..) | Op::Atomic(..) => Some(Clobber::Mutable),
-            _ => None,
+            Op::Call(callee) => match known.effects.of_call(known, callee) {
+                Writes::NONE => None,
+                writes if is_constructor(known, op) => Some(Clobber::Constructed(writes)),
+                writes if writes.is_unknown() => Some(Clobber::Mutable),
+                writes => Some(Clobber::Listed(writes)),
+            },
+            _ => known.acquires(op).then_some(Clobber::Mutable),
         }
+    }
+
+    /// For all the paths that stay within these blocks, those through handlers too.
+    pub fn within(known: &Knowledge, graph: &Graph, blocks: &[Block]) -> Vec<Clobber> {
+        let caught = blocks.iter().map(|&block| &graph.blocks[block]).filter_map(|data| {
+            let Terminator::Try { handler, .. } = &data.terminator else { return None };
+            let op = graph.values[*data.operations.last()?].op;
+            let worst =
+                if is_constructor(known, op) { Clobber::Constructed(Writes::UNKNOWN) } else { Clobber::Mutable };
+            (matches!(op, Op::Call(_)) && blocks.contains(&handler.target)).then_some(worst)
+        });
+        let mut clobbers = Vec::new();
+        for clobber in graph.nodes(blocks).filter_map(|(_, node)| Clobber::of(known, node.op)).chain(caught) {
+            if !clobbers.contains(&clobber) {
+                clobbers.push(clobber);
+            }
+        }
+        clobbers
     }
 
     pub fn affects(self, known: &Knowledge, place: Place) -> bool {
         match (self, place) {
-            (Clobber::Field(stored), Place::Field(_, field) | Place::VirtualField(_, field)) => stored == field,
-            (Clobber::Elements(stored), Place::Element(.., ty) | Place::VirtualElement(.., ty)) => stored == ty,
+            (Clobber::Field(stored), Place::Field(_, field)) => stored == field,
+            (Clobber::Elements(stored), Place::Element(.., ty)) => stored == ty,
             (Clobber::Mutable, Place::Field(_, field)) => !known.is_settled(field),
-            (Clobber::Mutable | Clobber::Everything, Place::Field(..) | Place::Element(..)) => true,
+            (Clobber::Mutable, Place::Element(..)) => true,
+            (Clobber::Listed(writes), Place::Field(_, field)) => {
+                writes.has_field(known, field) && !known.is_settled(field)
+            }
+            (Clobber::Constructed(writes), Place::Field(_, field)) => writes.has_field(known, field),
+            (Clobber::Listed(writes) | Clobber::Constructed(writes), Place::Element(.., ty)) => writes.has_elements(ty),
             _ => false,
         }
     }
+}
+
+fn is_constructor(known: &Knowledge, op: Op) -> bool {
+    matches!(op, Op::Call(Callee::Direct(method)) if known.program.method(method).is_constructor())
 }
 
 #[derive(Clone, Default)]
@@ -241,6 +270,19 @@ impl Rewriter<'_> {
         constant.map(|constant: Constant| self.constant(constant))
     }
 
+    /// The lengths that an array can have, given the field that it came from.
+    pub(super) fn lengths_of(&self, array: Value) -> Range {
+        let range = self.node(array).op.field().and_then(|field| self.known.field_values.range(field));
+        range.and_then(|range| range.intersection(Range::LENGTH)).unwrap_or(Range::LENGTH)
+    }
+
+    /// Whether all calls of one of the methods that the frame lies in come after a check of the class.
+    pub(super) fn is_initialized(&self, class: ClassId, frame: Option<FrameId>) -> bool {
+        let (known, frames) = (self.known, &self.writer.graph.frames);
+        let mut chain = std::iter::successors(frame, |&frame| frames[frame].caller);
+        chain.any(|frame| known.initialized.holds_in(known, frames[frame].method, class))
+    }
+
     /// Gives a monitor operation the place of the lock word, if every possible object has it there.
     fn sharpen(&self, op: Op, arguments: &[Value]) -> Op {
         let offset = || {
@@ -260,7 +302,10 @@ impl Rewriter<'_> {
         match op {
             Op::New(class) | Op::NewArray(class) => Fact::instance(class),
             Op::NewDynamic | Op::NewArrayDynamic => Fact::Unknown.not_null(program),
-            Op::LoadField(field) | Op::LoadStatic(field) => known.types.field(field),
+            Op::LoadField(field) | Op::LoadStatic(field) => match known.field_values.range(field) {
+                Some(range) if program.field(field).ty != BasicType::Ref => Fact::Range(range),
+                _ => known.types.field(field),
+            },
             Op::LoadElement(BasicType::Ref) => known.hierarchy.element(self.fact(arguments[0])),
             Op::LoadElement(ty) | Op::LoadRaw(ty, _)
                 if matches!(ty, BasicType::Byte | BasicType::Char | BasicType::Short) =>

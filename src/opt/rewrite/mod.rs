@@ -15,7 +15,6 @@ mod duplication;
 mod inlining;
 mod loops;
 mod memory;
-mod objects;
 mod profiled;
 mod scope;
 
@@ -85,13 +84,12 @@ pub(super) fn simplify(known: &Knowledge, unit: &mut Unit) {
 }
 
 fn again(known: &Knowledge, unit: &mut Unit, outline: &Outline, inlining: Inlining, peeled: EntitySet<Block>) {
-    let graph = &unit.graph;
+    // The headers of loops to peel belong to the graph as it is.
+    let replaced = peeled.is_empty().then(|| escape::replace_objects(known, &unit.graph, outline)).flatten();
+    let replaced = replaced.map(|graph| (Outline::new(known, &graph), graph));
+    let (outline, graph) = replaced.as_ref().map_or((outline, &unit.graph), |(outline, graph)| (outline, graph));
     let mut source = Source::new(graph, outline);
     source.inductions = std::mem::take(&mut unit.inductions);
-    // The copies of a peeled allocation would be different objects under one name.
-    if peeled.is_empty() {
-        source.replaced = escape::find_replaceable(known.program, graph, outline);
-    }
     source.duplication = Duplication::new(graph, outline, peeled);
     *unit = Rewriter::new(known, graph, inlining).run(source);
 }
@@ -108,8 +106,6 @@ struct Rewriter<'a> {
     inlining: Inlining,
     /// The size of the graph and of all that has been inlined into it.
     size: u32,
-    /// Allocations that were left out, as values that are in no block.
-    virtual_objects: EntitySet<Value>,
     inductions: FxHashMap<Value, Induction>,
     /// For a parameter, the class that it has on one of the paths.
     hints: SecondaryMap<Value, Option<ClassId>>,
@@ -128,7 +124,6 @@ impl<'a> Rewriter<'a> {
             landings: None,
             inlining,
             size: 0,
-            virtual_objects: EntitySet::new(),
             inductions: FxHashMap::default(),
             hints: SecondaryMap::new(),
             last_header: None,
@@ -192,6 +187,8 @@ impl<'a> Rewriter<'a> {
     fn emit(&mut self, op: Op, arguments: &[Value], kind: Kind, frame: Option<FrameId>) -> Option<Value> {
         if op.is_pure() {
             Some(self.compute(op, arguments, kind))
+        } else if matches!(op, Op::InitCheck(class) if self.is_initialized(class, frame)) {
+            None
         } else if op.is_check() {
             self.check(op, arguments, frame);
             None
