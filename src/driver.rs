@@ -9,8 +9,7 @@ use crate::analysis::{self, Reasons, Request, World};
 use crate::classpath::ClassPath;
 use crate::layout::Layout;
 use crate::model::{Class, Program};
-use crate::opt::{Level, Optimizer};
-use crate::problem::problem;
+use crate::opt::{InliningOptions, InliningReport, Level, Optimizer, Watch};
 use crate::profile::{Fit, Profiling};
 use crate::runtime::Runtime;
 use crate::snapshot::{BootOptions, Snapshot};
@@ -28,6 +27,7 @@ pub struct Options {
     /// Patterns for the classes to keep whole.
     pub keep: Vec<String>,
     pub declared_reflection_only: bool,
+    pub inlining: InliningOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -57,6 +57,7 @@ pub struct Summary {
     pub initialized_at_run_time: usize,
     /// The application's reachable methods that would define a class, and so throw.
     pub class_definers: Vec<String>,
+    pub inlining: InliningReport,
 }
 
 /// Boots the JDK and finds what the program reaches.
@@ -89,13 +90,15 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
     image::check_toolchain(output)?;
     progress.begin(Stage::Boot);
     let (program, runtime) = (Program::new(options.classpath)?, Runtime::embedded()?);
-    let (snapshot, mut world, _) = analyze(&program, &runtime, options, progress)?;
+    let (snapshot, mut world, reasons) = analyze(&program, &runtime, options, progress)?;
     let heap = snapshot.heap();
 
     progress.begin(Stage::Compilation);
     let (instrumenter, fit) = options.profiling.begin(&program, heap, &mut world)?;
     let layout = Layout::new(&program, heap, &world)?;
-    let optimizer = Optimizer::new(&program, heap, &world, if options.optimize { Level::Full } else { Level::Quick });
+    let mut optimizer =
+        Optimizer::new(&program, heap, &world, if options.optimize { Level::Full } else { Level::Quick });
+    let watch = Watch::start(&options.inlining, &program, &reasons, &mut optimizer)?;
     let done = AtomicUsize::new(0);
     let count = || progress.methods(done.fetch_add(1, Ordering::Relaxed) + 1, Some(world.methods.len()));
     let optimize = |method| {
@@ -115,6 +118,7 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
         compiled_methods: compiled.method_count(),
         classes: world.classes.len(),
         fit,
+        inlining: watch.finish(&program, &optimizer),
         class_definers: world.class_definers.iter().map(|&method| program.method_label(method)).collect(),
         initialized_at_build_time: with_initializer().filter(|&&class| snapshot.is_initialized(class)).count(),
         initialized_at_run_time: with_initializer().filter(|&&class| snapshot.why_deferred(class).is_some()).count(),
@@ -128,11 +132,7 @@ pub fn why(options: &Options, pattern: &str, progress: &dyn Progress) -> Result<
     progress.begin(Stage::Boot);
     let program = Program::new(options.classpath)?;
     let (snapshot, _, reasons) = analyze(&program, &Runtime::embedded()?, options, progress)?;
-    let methods = reasons.matching(&program, pattern);
-    if methods.is_empty() {
-        let help = "name a method as `Class.method`, or all of a class's as `Class.*`";
-        return Err(problem(format!("no reachable method matches `{pattern}`"), help));
-    }
+    let methods = reasons.matching(&program, pattern)?;
     Ok(methods.into_iter().map(|method| reasons.chain(&program, snapshot.heap(), method)).collect())
 }
 

@@ -1,9 +1,11 @@
 //! Explains why a method is in the executable.
 
+use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::{Cause, Map};
 use crate::model::{ClassId, MethodId, ObjectId, Program};
+use crate::problem::problem;
 use crate::snapshot::Heap;
 
 /// The first cause of each discovery. The search is breadth-first, so chains are short.
@@ -22,9 +24,9 @@ impl Reasons {
     }
 
     /// The reachable methods that a user's pattern names: `Class.method`, with or without the package and the
-    /// parameters, where `*` as the method stands for any.
-    pub fn matching(&self, program: &Program, pattern: &str) -> Vec<MethodId> {
-        let pattern = pattern.replace('/', ".").replace("::", ".").replace('#', ".").replace(' ', "");
+    /// parameters, where `*` as the method stands for any. To name none is an error.
+    pub fn matching(&self, program: &Program, written: &str) -> Result<Vec<MethodId>> {
+        let pattern = written.replace('/', ".").replace("::", ".").replace('#', ".").replace(' ', "");
         let matches = |&method: &MethodId| {
             let label = program.method_label(method).replace(' ', "");
             let (name, _) = label.split_once('(').unwrap_or_default();
@@ -33,7 +35,12 @@ impl Reasons {
                 text.strip_suffix(&pattern).is_some_and(|before| before.is_empty() || before.ends_with(['.', '$']))
             })
         };
-        self.methods().filter(matches).collect()
+        let methods: Vec<_> = self.methods().filter(matches).collect();
+        if methods.is_empty() {
+            let help = "name a method as `Class.method`, or all of a class's as `Class.*`";
+            return Err(problem(format!("no reachable method matches `{written}`"), help));
+        }
+        Ok(methods)
     }
 
     /// The fields through which a snapshot object is kept, nearest first.

@@ -74,6 +74,9 @@ pub struct World {
     pub written_fields: EntitySet<FieldId>,
     /// Fields that `Unsafe`, a handle or reflection may reach. They count as read and written, and get no facts.
     pub open_fields: EntitySet<FieldId>,
+    /// For the shim's `Callable.call`, a callable in the snapshot and whether the call dispatches: a static method with
+    /// the same arguments that names its target, and so can be inlined.
+    pub bound_calls: Map<(MethodId, ObjectId, bool), MethodId>,
     /// The application's methods that would define a class at run time.
     pub class_definers: Set<MethodId>,
     /// What each Klass's `metadata` points to.

@@ -54,6 +54,18 @@ pub struct Build {
     /// The number of compiler threads [default: one for each CPU]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
+
+    /// Print what is inlined into a method, and why: Class.method, or Class.*
+    #[arg(long, value_name = "PATTERN")]
+    pub print_inlining: Vec<String>,
+
+    /// Write a method's inlining decisions to the executable's name with .replay added
+    #[arg(long, value_name = "PATTERN")]
+    pub dump_replay: Vec<String>,
+
+    /// Follow the inlining decisions in a replay file
+    #[arg(long, value_name = "FILE")]
+    pub replay: Option<PathBuf>,
 }
 
 #[derive(Args)]

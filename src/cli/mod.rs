@@ -4,6 +4,7 @@
 //! error and 2 after a mistake in the command line.
 
 mod arguments;
+mod inlining;
 mod input;
 mod profile;
 mod progress;
@@ -67,18 +68,21 @@ fn options(jdk: &Jdk, program: &Program, optimize: bool, stages: &Stages) -> Res
         properties: program.properties.clone(),
         keep: program.keep.clone(),
         declared_reflection_only: program.reflection == "declared",
+        inlining: Default::default(),
     })
 }
 
 fn build(jdk: &Jdk, flags: &Build) -> Result<()> {
     let (start, stages) = (Instant::now(), Stages::default());
     let mut options = options(jdk, &flags.program, flags.optimization != "0", &stages)?;
+    options.inlining = inlining::options(flags)?;
     let path = flags.output.clone().unwrap_or_else(|| default_output(&flags.program, &options.main_class));
     refuse_to_replace_input(&path, options.classpath)?;
     flags.profiles.refuse_to_replace(&path)?;
     options.profiling = flags.profiles.profiling()?;
     let summary = driver::build(&options, &path, &stages)?;
     stages.finish();
+    inlining::report(&summary.inlining, &path)?;
     let size = fs::metadata(&path).with_context(|| format!("`{}` has vanished", path.display()))?.len();
 
     if !summary.class_definers.is_empty() {

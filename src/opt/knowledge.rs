@@ -104,6 +104,13 @@ impl<'a> Knowledge<'a> {
         self.mirrors[class]
     }
 
+    /// Whether it is a class of method or variable handles, or of the shim's behaviours that stand behind them.
+    pub fn is_handle_class(&self, class: ClassId) -> bool {
+        let is_root = |name| matches!(name, "MethodHandle" | "VarHandle" | "Behavior");
+        let mut names = self.program.superclasses(class).map(|class| self.program.class(class).name);
+        names.any(|name| name.strip_prefix("java/lang/invoke/").is_some_and(is_root))
+    }
+
     /// If this call boxes a primitive, the field that then holds it.
     pub fn boxed_field(&self, op: Op) -> Option<FieldId> {
         let Op::Call(Callee::Direct(method)) = op else { return None };

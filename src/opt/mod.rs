@@ -15,6 +15,7 @@ mod guesses;
 mod heat;
 mod hierarchy;
 mod initialized;
+mod inliner;
 mod knowledge;
 mod outline;
 mod probes;
@@ -26,9 +27,14 @@ mod tidy;
 mod type_flow;
 mod vectorize;
 
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
 use cranelift_entity::{EntityRef, EntitySet};
 use rustc_hash::FxHashMap;
 
+use self::inliner::{Inliner, Journal};
+pub use self::inliner::{InliningOptions, InliningReport, Replay, Watch};
 use self::knowledge::Knowledge;
 use self::rewrite::Induction;
 use crate::analysis::World;
@@ -45,6 +51,7 @@ pub enum Level {
 /// A method on its way through the passes.
 struct Unit {
     graph: Graph,
+    inliner: Inliner,
     /// What the last rewrite found out about loop parameters, which the next can use from the start.
     inductions: FxHashMap<Value, Induction>,
     /// Whether the last rewrite changed enough for another to find more.
@@ -109,10 +116,15 @@ pub struct Optimizer<'a> {
     pub shown: Option<String>,
     /// Names of optional passes to leave out.
     pub skipped: Vec<String>,
+    /// A seed for inlining at random.
+    pub random_inlining: Option<u64>,
+    /// The journal to start with, for each method whose inlining decisions are wanted or replayed.
+    watched: FxHashMap<MethodId, Journal>,
+    journals: Mutex<BTreeMap<MethodId, Journal>>,
 }
 
 impl<'a> Optimizer<'a> {
-    /// The switches for developers start as `JAVAOT_VERIFY`, `JAVAOT_PRINT_IR` and `JAVAOT_SKIP_PASSES` say.
+    /// The switches for developers start as the environment says.
     pub fn new(program: &'a Program, heap: &'a Heap, world: &'a World, level: Level) -> Optimizer<'a> {
         debug_assert!(is_in_order(PASSES), "a pass comes before one that it needs");
         let setting = |name| std::env::var(name).ok();
@@ -126,6 +138,9 @@ impl<'a> Optimizer<'a> {
                 .flat_map(|names| names.split(','))
                 .map(str::to_owned)
                 .collect(),
+            random_inlining: setting("JAVAOT_RANDOM_INLINING").and_then(|seed| seed.parse().ok()),
+            watched: FxHashMap::default(),
+            journals: Mutex::default(),
         }
     }
 
@@ -134,7 +149,7 @@ impl<'a> Optimizer<'a> {
         let known = &self.known;
         let level = if known.world.cold_methods.contains(method) { Level::Quick } else { self.level };
         self.inspect("build", &known.world.methods[&method]);
-        let mut unit = rewrite::first(known, method, level);
+        let mut unit = rewrite::first(known, method, level, self.inliner_for(method));
         self.inspect("inline", &unit.graph);
         for pass in PASSES {
             if pass.required || level == Level::Full && !self.skipped.iter().any(|name| name == pass.name) {
@@ -142,7 +157,20 @@ impl<'a> Optimizer<'a> {
                 self.inspect(pass.name, &unit.graph);
             }
         }
+        if let Some(journal) = unit.inliner.journal {
+            self.journals.lock().expect("nothing panics with the lock").insert(method, journal);
+        }
         unit.graph
+    }
+
+    fn inliner_for(&self, method: MethodId) -> Inliner {
+        let random = self.random_inlining.filter(|_| self.known.heat.of(method) > 1.0);
+        Inliner::new(random.map(|seed| seed << 32 ^ u64::from(method.as_u32())), self.watched.get(&method).cloned())
+    }
+
+    /// The decisions about the methods that were watched or replayed.
+    fn take_journals(&self) -> BTreeMap<MethodId, Journal> {
+        std::mem::take(&mut self.journals.lock().expect("nothing panics with the lock"))
     }
 
     fn inspect(&self, pass: &str, graph: &Graph) {

@@ -57,7 +57,7 @@ pub fn optimize_all(cases: &[(&'static str, &str)]) -> BTreeMap<&'static str, St
         writeln!(classes, "class {name} {{ {source} }}").unwrap();
         writeln!(calls, "{}", call_of(name, source)).unwrap();
     }
-    let folder = scratch("ir_cases");
+    let folder = scratch(format!("ir_cases/{}", cases[0].0));
     let main = format!("class Cases {{ public static void main(String[] args) {{ {calls} }} }}");
     fs::write(folder.join("Cases.java"), format!("import java.lang.invoke.*;\nimport java.util.*;\n{classes}{main}"))
         .unwrap();
@@ -73,6 +73,7 @@ pub fn optimize_all(cases: &[(&'static str, &str)]) -> BTreeMap<&'static str, St
         assertions: false,
         properties: Vec::new(),
         keep: Vec::new(),
+        inlining: Default::default(),
     };
     let program = Program::new(classpath).unwrap();
     let (snapshot, mut world, _) = driver::analyze(&program, &Runtime::embedded().unwrap(), &options, &Silent).unwrap();

@@ -3,6 +3,7 @@
 mod classpath;
 mod cli;
 mod harness;
+mod inlining;
 mod ir;
 mod ir_cases;
 mod ir_memory;

@@ -122,6 +122,8 @@ pub(super) struct Reflection {
     only_mentioned: EntitySet<ClassId>,
     encoded: Set<(ClassId, usize)>,
     linked: Map<MethodId, Linkage>,
+    /// The callables in the snapshot that have no bound call yet, with their methods.
+    unbound: Vec<(ObjectId, MethodId)>,
     /// How many of the kept classes are known to be initialisable, and to have their enum constants.
     prepared: usize,
     enums_prepared: usize,
@@ -184,8 +186,9 @@ impl Feature for Reflection {
             analysis.make_accessible(holder.fields[slot as usize], cause);
         } else {
             analysis.make_callable(holder.methods[slot as usize], cause);
-            if kind != CALLABLE {
-                analysis.describe(holder.id, cause);
+            match kind {
+                CALLABLE => self.unbound.push((object, holder.methods[slot as usize])),
+                _ => analysis.describe(holder.id, cause),
             }
         }
         Ok(())
@@ -272,6 +275,24 @@ impl Reflection {
             let stub = tables::stub(program, method);
             analysis.entry_point(stub, cause);
             self.linked.insert(id, Linkage { stub, is_dispatched });
+        }
+        if ["invoke", "invokeExact"].iter().any(|name| analysis.reaches("java/lang/invoke/HandleCalls", name)) {
+            std::mem::take(&mut self.unbound).into_iter().for_each(|(callable, id)| self.bind(analysis, callable, id));
+        }
+    }
+
+    /// Lets the optimiser see through a call of a callable that is a constant.
+    fn bind(&self, analysis: &mut Analysis, callable: ObjectId, id: MethodId) {
+        let (program, method) = (analysis.program, analysis.program.method(id));
+        let call =
+            program.platform_method(CALLABLE, "call", "(Ljava/lang/Object;[Ljava/lang/Object;Z)Ljava/lang/Object;");
+        let ways = [(false, !method.is_abstract()), (true, !method.is_static() && !method.is_constructor())];
+        for (dispatches, is_possible) in ways {
+            if is_possible && self.linked.contains_key(&id) {
+                let bound = tables::bound_call(program, method, dispatches);
+                analysis.entry_point(bound, Cause::Instance(callable));
+                analysis.world.bound_calls.insert((call, callable, dispatches), bound);
+            }
         }
     }
 

@@ -5,7 +5,8 @@ use javaot_abi::image::table;
 use super::{CALLABLE, Reflection, left_out_initializer};
 use crate::analysis::{Analysis, Blob, Target};
 use crate::model::class_data::Section;
-use crate::model::{BasicType, Class, Flags, Instruction, Kind, Method, MethodId, Program, Shape, Signature};
+use crate::model::{Assembler, BasicType, Class, Dispatch, Flags, Instruction, Kind, Method, MethodId};
+use crate::model::{Program, Shape, Signature};
 
 /// Takes the code to call, the receiver and the arguments.
 const STUB_DESCRIPTOR: &str = "(ILjava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;";
@@ -15,17 +16,36 @@ pub(super) fn stub(program: &Program, method: &Method) -> MethodId {
     let parameters = method.arguments.iter().map(|ty| ty.descriptor()).collect();
     let erased = Signature { parameters, result: method.result.descriptor() };
     program.shared_method(&format!("{erased} {}", method.is_static()), "reflectiveCall", STUB_DESCRIPTOR, |code, _| {
-        if !method.is_static() {
-            code.emit(Instruction::Load(Kind::Ref, 1));
-        }
-        for (index, &ty) in method.arguments.iter().skip((!method.is_static()).into()).enumerate() {
-            code.emit(Instruction::Load(Kind::Ref, 2)).int(index as i32);
-            code.emit(Instruction::ArrayLoad(BasicType::Ref)).unbox_value(ty);
-        }
+        unbox_arguments(method, code);
         code.emit(Instruction::Load(Kind::Int, 0)).emit(Instruction::InvokeAddress(method.id));
         code.box_value(method.result).emit(Instruction::Return(Kind::Ref));
         Ok(())
     })
+}
+
+/// What `Callable.call` does for this one method.
+pub(super) fn bound_call(program: &Program, method: &Method, dispatches: bool) -> MethodId {
+    let descriptor = format!("(L{CALLABLE};Ljava/lang/Object;[Ljava/lang/Object;Z)Ljava/lang/Object;");
+    let flags = Flags::STATIC | Flags::FORCE_INLINE;
+    program.synthesize(program.known.object, "boundCall", &descriptor, flags, |code, _| {
+        unbox_arguments(method, code);
+        let dispatch =
+            if dispatches || method.is_static() { code.dispatch(method.holder, method) } else { Dispatch::Direct };
+        code.emit(Instruction::Invoke(dispatch, method.id));
+        code.box_value(method.result).emit(Instruction::Return(Kind::Ref));
+        Ok(())
+    })
+}
+
+/// Pushes the method's arguments, from a receiver in local 1 and an array in local 2.
+fn unbox_arguments(method: &Method, code: &mut Assembler) {
+    if !method.is_static() {
+        code.emit(Instruction::Load(Kind::Ref, 1));
+    }
+    for (index, &ty) in method.arguments.iter().skip((!method.is_static()).into()).enumerate() {
+        code.emit(Instruction::Load(Kind::Ref, 2)).int(index as i32);
+        code.emit(Instruction::ArrayLoad(BasicType::Ref)).unbox_value(ty);
+    }
 }
 
 /// Gives the shim's `Callable.callStub` its body.

@@ -7,6 +7,7 @@ use super::{Inlining, Rewriter};
 use crate::ir::{Callee, FrameId, Op, Terminator, Value};
 use crate::model::{ClassId, Constant, Flags, Kind, MethodId};
 use crate::opt::heat::HOT;
+use crate::opt::inliner::{Answer, Journal, Queue, Reason};
 
 /// A call that is being rewritten.
 #[derive(Clone, Copy)]
@@ -20,9 +21,20 @@ pub struct Site<'s> {
 
 /// A test of the receiver, and the target if it holds.
 type Guard = (Op, MethodId);
+type Guards = SmallVec<[Guard; 3]>;
+/// A class that the receiver may have, and its target.
+type Receiver = (ClassId, MethodId);
+
+enum Plan {
+    /// The guards cover every receiver, so the last need not be tested.
+    Split(Guards),
+    /// A virtual call follows the guards, if there are any.
+    Guess(Guards),
+}
 
 impl Rewriter<'_> {
     pub(super) fn call(&mut self, callee: Callee, site: Site) -> Option<Value> {
+        let site = Site { heat: self.inliner.heat(site.heat), ..site };
         match callee {
             Callee::Direct(method) => self.call_directly(method, site),
             Callee::Virtual(method) | Callee::Interface(method) => self.dispatch(callee, method, site),
@@ -39,13 +51,21 @@ impl Rewriter<'_> {
     }
 
     fn call_directly(&mut self, method: MethodId, site: Site) -> Option<Value> {
+        let method = self.bound_call(method, site).unwrap_or(method);
         if let Some(result) = self.answer_reflection(method, site) {
             Some(result)
-        } else if self.should_inline(method, site) {
+        } else if self.decide_inlining(method, site) {
             self.inline(method, site)
         } else {
             self.keep_call(Callee::Direct(method), site)
         }
+    }
+
+    /// What stands for the call of a constant method handle's target.
+    fn bound_call(&self, method: MethodId, site: Site) -> Option<MethodId> {
+        let (&[callable, _, _, dispatch], graph) = (site.arguments, &self.writer.graph) else { return None };
+        let key = (method, graph.object(callable)?, graph.constant(dispatch)? != Constant::Int(0));
+        self.known.world.bound_calls.get(&key).copied()
     }
 
     /// The result of a question about a class that is known by now.
@@ -84,23 +104,69 @@ impl Rewriter<'_> {
         if only.is_some() || receivers.as_ref().is_some_and(|receivers| receivers.is_empty()) {
             return self.call_unguarded(callee, only, site);
         }
-        let most = if site.heat >= HOT { 3 } else { 2 };
-        let may_split = self.inlining >= Inlining::General && site.heat > 2.0;
-        let guards = match receivers.filter(|_| may_split && targets.len() <= most) {
-            Some(receivers) => self.guards_for(&receivers),
-            None => None,
-        };
-        match guards {
-            Some(mut guards) if guards.iter().any(|guard| self.should_inline(guard.1, site)) => {
+        match self.decide_guards(method, receivers.as_deref(), targets.len(), site) {
+            Plan::Split(mut guards) => {
                 let last = guards.pop().map(|guard| guard.1);
                 self.call_guarded(&guards, site, |this| this.call_unguarded(callee, last, site))
             }
-            _ => {
-                let guesses =
-                    if may_split && site.heat >= HOT / 4.0 { self.guess(method, site) } else { SmallVec::new() };
-                self.call_guarded(&guesses, site, |this| this.call_unresolved(callee, site))
+            Plan::Guess(guards) => self.call_guarded(&guards, site, |this| this.call_unresolved(callee, site)),
+        }
+    }
+
+    fn decide_guards(&mut self, method: MethodId, receivers: Option<&[Receiver]>, targets: usize, site: Site) -> Plan {
+        let question = self.ask(method, site);
+        let script = self.scripted(&question, |answer| *answer != Answer::Inline);
+        let plan = match &script {
+            None => self.plan(method, receivers, targets, site),
+            Some(Answer::Guess(classes)) => Plan::Guess(self.guards_named(method, classes)),
+            Some(answer) => {
+                let guards = receivers.filter(|_| *answer == Answer::Split).and_then(|all| self.guards_for(all));
+                guards.map_or(Plan::Guess(Guards::new()), Plan::Split)
+            }
+        };
+        if question.is_some() {
+            let (answer, reason) = self.describe(method, &plan);
+            let is_replayed = script.is_some() && answer != Answer::Keep;
+            self.record(question, answer, if is_replayed { Reason::Replayed } else { reason }, site);
+        }
+        plan
+    }
+
+    fn plan(&self, method: MethodId, receivers: Option<&[Receiver]>, targets: usize, site: Site) -> Plan {
+        let most = if site.heat >= HOT { 3 } else { 2 };
+        let may_split = self.inlining >= Inlining::General && site.heat > 2.0;
+        match receivers.filter(|_| may_split && targets <= most).and_then(|receivers| self.guards_for(receivers)) {
+            Some(guards) if guards.iter().any(|guard| self.would_inline(guard.1, site)) => Plan::Split(guards),
+            _ if may_split && site.heat >= HOT / 4.0 => Plan::Guess(self.guess(method, site)),
+            _ => Plan::Guess(Guards::new()),
+        }
+    }
+
+    fn describe(&self, method: MethodId, plan: &Plan) -> (Answer, Reason) {
+        let program = self.known.program;
+        match plan {
+            Plan::Split(_) => (Answer::Split, Reason::FewTargets),
+            Plan::Guess(guards) if guards.is_empty() => {
+                let is_handle = self.known.is_handle_class(program.method(method).holder);
+                (Answer::Keep, Reason::Waits(if is_handle { Queue::MethodHandle } else { Queue::Virtual }))
+            }
+            Plan::Guess(guards) => {
+                let classes = guards.iter().filter_map(|guard| guard.0.class());
+                let names = classes.map(|class| Journal::class_name(program, class));
+                (Answer::Guess(names.collect()), Reason::LikelyReceivers)
             }
         }
+    }
+
+    /// Guards for those of the classes that can be the receiver's.
+    fn guards_named(&self, method: MethodId, names: &[String]) -> Guards {
+        let known = self.known;
+        let guard = |name: &String| {
+            let class =
+                *known.world.instantiated.iter().find(|&&it| Journal::class_name(known.program, it) == *name)?;
+            Some((Op::HasClass(class), known.hierarchy.target(class, method)?))
+        };
+        names.iter().filter_map(guard).collect()
     }
 
     fn check_receiver(&mut self, callee: Callee, site: Site) -> bool {
@@ -124,12 +190,12 @@ impl Rewriter<'_> {
     }
 
     /// Tests that tell the receivers apart by target, in the order to make them. The last need not be made.
-    fn guards_for(&self, receivers: &[(ClassId, MethodId)]) -> Option<SmallVec<[Guard; 3]>> {
+    fn guards_for(&self, receivers: &[Receiver]) -> Option<Guards> {
         let program = self.known.program;
         let mut remaining = receivers.to_vec();
         let mut guards = SmallVec::new();
         while !remaining.is_empty() {
-            let test_for = |&(class, target): &(ClassId, MethodId)| {
+            let test_for = |&(class, target): &Receiver| {
                 let holder = program.method(target).holder;
                 let mut others = remaining.iter().filter(|other| other.0 != class);
                 if others.clone().all(|other| other.1 != target) {
@@ -146,7 +212,7 @@ impl Rewriter<'_> {
     }
 
     /// Bets on a string, and on the class that the receiver has on some path or else those that the application makes.
-    fn guess(&self, method: MethodId, site: Site) -> SmallVec<[Guard; 3]> {
+    fn guess(&self, method: MethodId, site: Site) -> Guards {
         let (known, program) = (self.known, self.known.program);
         let holder = program.method(method).holder;
         let bound = self.fact(site.arguments[0]).object().map(|object| object.class);
@@ -157,7 +223,7 @@ impl Rewriter<'_> {
         // Each test costs code, so a call that is only warm gets one.
         let likely = string.into_iter().chain(others.iter().copied()).take(if site.heat >= HOT { 3 } else { 1 });
         let guards = likely.filter_map(|class| Some((Op::HasClass(class), known.hierarchy.target(class, method)?)));
-        guards.filter(|guard| self.should_inline(guard.1, site)).collect()
+        guards.filter(|guard| self.would_inline(guard.1, site)).collect()
     }
 
     fn call_guarded(

@@ -10,9 +10,9 @@ use crate::ir::{Callee, Op, Value};
 use crate::model::{Flags, Kind, MethodId};
 use crate::opt::guesses::is_seldom_called;
 use crate::opt::heat::HOT;
+use crate::opt::inliner::{Answer, BUDGET, Claim, Question, Queue, Reason};
+use crate::opt::outline::Outline;
 
-/// The size that a method may reach by inlining that is not forced.
-const BUDGET: u32 = 1500;
 const FORCED_BUDGET: u32 = 8000;
 const SMALL: u32 = 24;
 const MOST_DEPTH: usize = 14;
@@ -21,29 +21,110 @@ const MOST_FORCED_DEPTH: usize = 30;
 /// The least heat for each size of target.
 const LIMITS: [(f32, u32); 5] = [(8.0 * HOT, 220), (2.0 * HOT, 110), (HOT / 2.0, 55), (HOT / 8.0, SMALL), (0.25, 10)];
 
-impl Rewriter<'_> {
-    pub(super) fn should_inline(&self, method: MethodId, site: Site) -> bool {
-        let (flags, op) = (self.known.program.method(method).flags, Op::Call(Callee::Direct(method)));
-        let Some((_, outline)) = self.known.method(method) else { return false };
-        let is_postponed = self.inlining < Inlining::Everything && self.known.boxed_field(op).is_some();
-        if self.inlining == Inlining::Nothing || flags.contains(Flags::DONT_INLINE) || is_postponed {
+impl<'a> Rewriter<'a> {
+    /// Decides a call for this round.
+    pub(super) fn decide_inlining(&mut self, method: MethodId, site: Site) -> bool {
+        if self.inlining == Inlining::Nothing {
             return false;
         }
+        let question = self.ask(method, site);
+        let reason = match (self.inlinable(method, site), self.scripted(&question, |it| *it == Answer::Inline)) {
+            (Err(obstacle), _) => obstacle,
+            (Ok(_), Some(Answer::Inline)) => Reason::Replayed,
+            (Ok(_), Some(_)) => Reason::NotInReplay,
+            (Ok(outline), None) => {
+                let reason = self.weigh(method, outline, site);
+                if reason == Reason::Waits(Queue::General) {
+                    self.inliner.enqueue(Claim { heat: site.heat, size: outline.size });
+                }
+                reason
+            }
+        };
+        self.record(question, if reason.inlines() { Answer::Inline } else { Answer::Keep }, reason, site);
+        reason.inlines()
+    }
+
+    /// Whether a call of the method would be inlined here, now or in a later round.
+    pub(super) fn would_inline(&self, method: MethodId, site: Site) -> bool {
+        let reason = self.inlinable(method, site).map(|outline| self.weigh(method, outline, site));
+        reason.is_ok_and(|reason| reason.inlines() || matches!(reason, Reason::Waits(Queue::Strings | Queue::Boxing)))
+    }
+
+    pub(super) fn ask(&mut self, method: MethodId, site: Site) -> Option<Question> {
+        let journal = self.inliner.journal.as_mut().filter(|_| self.inlining != Inlining::Nothing)?;
+        Some(journal.ask(self.known.program, &self.writer.graph, site.frame, method))
+    }
+
+    pub(super) fn scripted(&mut self, question: &Option<Question>, fits: fn(&Answer) -> bool) -> Option<Answer> {
+        self.inliner.journal.as_mut()?.scripted(question.as_ref()?, fits)
+    }
+
+    pub(super) fn record(&mut self, question: Option<Question>, answer: Answer, reason: Reason, site: Site) {
+        if let (Some(journal), Some(question)) = (&mut self.inliner.journal, question) {
+            journal.record(question, answer, reason, site.heat);
+        }
+    }
+
+    /// The methods that the call stands in, innermost first.
+    fn callers(&self, site: Site) -> impl Iterator<Item = MethodId> {
         let frames = &self.writer.graph.frames;
-        let chain = || std::iter::successors(Some(site.frame), |&frame| frames[frame].caller);
-        let (depth, recursions) = (chain().count(), chain().filter(|&frame| frames[frame].method == method).count());
-        if depth > MOST_FORCED_DEPTH
-            || self.size > FORCED_BUDGET
-            || self.known.never_returns(op)
-            || is_seldom_called(self.known.program, op)
-        {
-            return false;
+        std::iter::successors(Some(site.frame), |&frame| frames[frame].caller).map(|frame| frames[frame].method)
+    }
+
+    /// The target's outline, or an obstacle that not even a replay overrules.
+    fn inlinable(&self, method: MethodId, site: Site) -> Result<&'a Outline, Reason> {
+        let (_, outline) = self.known.method(method).ok_or(Reason::NoCode)?;
+        if self.known.program.method(method).flags.contains(Flags::DONT_INLINE) {
+            Err(Reason::Forbidden)
+        } else if self.known.never_returns(Op::Call(Callee::Direct(method))) {
+            Err(Reason::NeverReturns)
+        } else if let Some(queue) = self.postponing_queue(method) {
+            Err(Reason::Waits(queue))
+        } else if self.callers(site).count() > MOST_FORCED_DEPTH {
+            Err(Reason::TooDeep)
+        } else if self.size > FORCED_BUDGET {
+            Err(Reason::OverBudget)
+        } else {
+            Ok(outline)
         }
-        let is_trivial = outline.size <= 3 + site.arguments.len() as u32 / 2;
-        let is_forced = flags.contains(Flags::FORCE_INLINE) && site.heat > 0.0 && self.inlining >= Inlining::General;
-        if (is_trivial || is_forced) && recursions == 0 {
-            return true;
+    }
+
+    /// Some calls stay whole until a pass has had its chance to remove them.
+    fn postponing_queue(&self, method: MethodId) -> Option<Queue> {
+        let is_boxing = self.known.boxed_field(Op::Call(Callee::Direct(method))).is_some();
+        (self.inlining < Inlining::Everything && is_boxing).then_some(Queue::Boxing)
+    }
+
+    fn weigh(&self, method: MethodId, outline: &Outline, site: Site) -> Reason {
+        let (program, size) = (self.known.program, outline.size);
+        let recursions = self.callers(site).filter(|&caller| caller == method).count();
+        if is_seldom_called(program, Op::Call(Callee::Direct(method))) {
+            return Reason::SeldomCalled;
+        } else if size <= 3 + site.arguments.len() as u32 / 2 && recursions == 0 {
+            return Reason::Trivial;
+        } else if self.inlining < Inlining::General {
+            return Reason::CompiledQuickly;
         }
+        let is_forced = program.method(method).flags.contains(Flags::FORCE_INLINE) && recursions == 0;
+        let limit = self.size_limit(method, outline, site);
+        if site.heat > 0.0 && (is_forced || self.is_part_of_constant_handle(method, site)) {
+            Reason::Forced
+        } else if size > limit {
+            Reason::TooLarge { size, limit }
+        } else if recursions > usize::from(site.heat >= HOT / 2.0 && size <= 40) {
+            Reason::Recursive
+        } else if self.callers(site).count() > MOST_DEPTH {
+            Reason::TooDeep
+        } else if size <= SMALL || site.heat >= 16.0 * HOT {
+            if self.size + size <= 2 * BUDGET { Reason::Pays { size, limit } } else { Reason::OverBudget }
+        } else if self.inliner.has_room(Claim { heat: site.heat, size }, self.size) {
+            Reason::Pays { size, limit }
+        } else {
+            Reason::Waits(Queue::General)
+        }
+    }
+
+    fn size_limit(&self, method: MethodId, outline: &Outline, site: Site) -> u32 {
         let limit = LIMITS.iter().find(|limit| site.heat >= limit.0).map_or(0, |limit| limit.1);
         let limit = match self.telling_arguments(method, site).min(3) {
             // Next to its loop the call costs little, and on its own the loop has all the registers.
@@ -51,13 +132,12 @@ impl Rewriter<'_> {
             telling => limit + limit * telling / 2,
         };
         // Most text is Latin-1, so the other half of each string operation gets only its accessors.
-        let is_wide =
-            self.known.program.class(self.known.program.method(method).holder).name == "java/lang/StringUTF16";
-        let limit = if is_wide { limit.min(SMALL) } else { limit };
-        let has_room = self.size + outline.size
-            <= if outline.size <= SMALL || site.heat >= 16.0 * HOT { 2 * BUDGET } else { BUDGET };
-        let may_recurse = recursions == 0 || recursions == 1 && site.heat >= HOT / 2.0 && outline.size <= 40;
-        self.inlining >= Inlining::General && outline.size <= limit && has_room && may_recurse && depth <= MOST_DEPTH
+        let program = self.known.program;
+        if program.class(program.method(method).holder).name == "java/lang/StringUTF16" {
+            limit.min(SMALL)
+        } else {
+            limit
+        }
     }
 
     /// How many arguments are constants, new objects, or of a class that the target cannot know.
@@ -72,6 +152,14 @@ impl Rewriter<'_> {
             }
         };
         site.arguments.iter().enumerate().map(weigh).sum()
+    }
+
+    /// A constant handle is a finite chain of the shim's combinators, so it is inlined whole, recursion and all.
+    fn is_part_of_constant_handle(&self, method: MethodId, site: Site) -> bool {
+        let (known, program) = (self.known, self.known.program);
+        let receiver = site.arguments.first().and_then(|&receiver| self.writer.graph.object(receiver));
+        program.method(method).flags.contains(Flags::HIDDEN)
+            && receiver.is_some_and(|receiver| known.is_handle_class(known.heap.class_of(receiver)))
     }
 
     pub(super) fn inline(&mut self, method: MethodId, site: Site) -> Option<Value> {

@@ -27,13 +27,12 @@ pub(super) use self::loops::Induction;
 use self::memory::State;
 use self::scope::{Computation, Scope};
 use super::facts::{Fact, Range};
+use super::inliner::Inliner;
 use super::knowledge::Knowledge;
 use super::outline::Outline;
 use super::{Level, Unit, dead_code, escape};
 use crate::ir::{Block, FrameId, Graph, Node, Op, Terminator, Value, Values, Writer};
 use crate::model::{ClassId, Constant, Kind, MethodId};
-
-const MOST_ROUNDS: usize = 4;
 
 /// What a rewrite may inline.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,20 +45,23 @@ enum Inlining {
     Everything,
 }
 
-pub(super) fn first(known: &Knowledge, method: MethodId, level: Level) -> Unit {
+pub(super) fn first(known: &Knowledge, method: MethodId, level: Level, inliner: Inliner) -> Unit {
     let (graph, outline) = known.method(method).expect("only reachable methods are optimised");
     let inlining = if level == Level::Full { Inlining::General } else { Inlining::Trivial };
-    let mut unit = Rewriter::new(known, graph, inlining).run(Source::new(graph, outline));
+    let mut unit = Rewriter::new(known, graph, inlining, inliner).run(Source::new(graph, outline));
     unit.is_unsettled |= graph.values.values().any(|node| matches!(node.op, Op::New(_) | Op::NewArray(_)));
     unit
 }
 
-/// Goes on while the last round's types, constants and replaced objects may resolve more calls.
+/// Drains the general, virtual and method-handle queues: goes on while there is room for calls that wait, or the last
+/// round's types, constants and replaced objects may resolve more.
 pub(super) fn inline_again(known: &Knowledge, unit: &mut Unit) {
-    for _ in 0..MOST_ROUNDS {
-        if unit.is_unsettled {
-            again(known, unit, &Outline::new(known, &unit.graph), Inlining::General, EntitySet::new());
+    while unit.is_unsettled || unit.inliner.may_go_on() {
+        let outline = Outline::new(known, &unit.graph);
+        if !unit.inliner.begin_late_round(outline.size, unit.is_unsettled) {
+            break;
         }
+        again(known, unit, &outline, Inlining::General, EntitySet::new());
     }
 }
 
@@ -91,7 +93,7 @@ fn again(known: &Knowledge, unit: &mut Unit, outline: &Outline, inlining: Inlini
     let mut source = Source::new(graph, outline);
     source.inductions = std::mem::take(&mut unit.inductions);
     source.duplication = Duplication::new(graph, outline, peeled);
-    *unit = Rewriter::new(known, graph, inlining).run(source);
+    *unit = Rewriter::new(known, graph, inlining, std::mem::take(&mut unit.inliner)).run(source);
 }
 
 struct Rewriter<'a> {
@@ -104,6 +106,7 @@ struct Rewriter<'a> {
     /// While a handler covers what is being written, the paths that lead to it.
     landings: Option<Vec<Arrival>>,
     inlining: Inlining,
+    inliner: Inliner,
     /// The size of the graph and of all that has been inlined into it.
     size: u32,
     inductions: FxHashMap<Value, Induction>,
@@ -114,7 +117,7 @@ struct Rewriter<'a> {
 }
 
 impl<'a> Rewriter<'a> {
-    fn new(known: &'a Knowledge, graph: &Graph, inlining: Inlining) -> Rewriter<'a> {
+    fn new(known: &'a Knowledge, graph: &Graph, inlining: Inlining, inliner: Inliner) -> Rewriter<'a> {
         Rewriter {
             known,
             writer: Writer::new(graph.method, known.program.method(graph.method).argument_kinds()),
@@ -123,6 +126,7 @@ impl<'a> Rewriter<'a> {
             is_live: true,
             landings: None,
             inlining,
+            inliner,
             size: 0,
             inductions: FxHashMap::default(),
             hints: SecondaryMap::new(),
@@ -139,7 +143,10 @@ impl<'a> Rewriter<'a> {
         self.copy_graph(&mut source, &arguments);
         let mut graph = self.writer.graph;
         let is_unsettled = dead_code::prune(self.known, &mut graph) || self.is_unsettled;
-        Unit { graph, inductions: self.inductions, is_unsettled }
+        if let Some(journal) = self.inliner.journal.as_mut().filter(|_| self.inlining != Inlining::Nothing) {
+            journal.end_round();
+        }
+        Unit { graph, inliner: self.inliner, inductions: self.inductions, is_unsettled }
     }
 
     fn node(&self, value: Value) -> &Node {

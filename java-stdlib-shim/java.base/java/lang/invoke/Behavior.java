@@ -1,5 +1,6 @@
 package java.lang.invoke;
 
+import jdk.internal.vm.annotation.ForceInline;
 import jdk.internal.vm.annotation.Hidden;
 
 /**
@@ -32,19 +33,35 @@ abstract class Behavior extends FormPatch {
     }
 
     /** A copy of the arguments in which {@code inserted} stands for the {@code removed} ones at a position. */
+    @ForceInline
     static Object[] splice(Object[] arguments, int position, int removed, Object... inserted) {
         Object[] result = new Object[arguments.length - removed + inserted.length];
-        System.arraycopy(arguments, 0, result, 0, position);
-        System.arraycopy(inserted, 0, result, position, inserted.length);
+        copy(arguments, 0, result, 0, position);
+        copy(inserted, 0, result, position, inserted.length);
         int rest = position + removed;
-        System.arraycopy(arguments, rest, result, position + inserted.length, arguments.length - rest);
+        copy(arguments, rest, result, position + inserted.length, arguments.length - rest);
         return result;
     }
 
+    @ForceInline
     static Object[] slice(Object[] arguments, int position, int count) {
         Object[] result = new Object[count];
-        System.arraycopy(arguments, position, result, 0, count);
+        copy(arguments, position, result, 0, count);
         return result;
+    }
+
+    /** Has no loop for a few elements, so that the arrays of a constant handle are never allocated. */
+    @ForceInline
+    @SuppressWarnings("fallthrough")
+    private static void copy(Object[] source, int from, Object[] target, int to, int count) {
+        switch (count) {
+            case 4: target[to + 3] = source[from + 3];
+            case 3: target[to + 2] = source[from + 2];
+            case 2: target[to + 1] = source[from + 1];
+            case 1: target[to] = source[from];
+            case 0: break;
+            default: System.arraycopy(source, from, target, to, count);
+        }
     }
 
     @Hidden
