@@ -1,6 +1,6 @@
 //! Runs the stages in order. Each takes the earlier stages' results, frozen.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
@@ -11,8 +11,10 @@ use crate::layout::Layout;
 use crate::model::{Class, Program};
 use crate::opt::{InliningOptions, InliningReport, Level, Optimizer, Watch};
 use crate::profile::{Fit, Profiling};
+use crate::report::{self, Report, Sizes};
 use crate::runtime::Runtime;
 use crate::snapshot::{BootOptions, Snapshot};
+use crate::timings::time;
 use crate::{codegen, image};
 
 pub struct Options {
@@ -28,6 +30,8 @@ pub struct Options {
     pub keep: Vec<String>,
     pub declared_reflection_only: bool,
     pub inlining: InliningOptions,
+    /// Where to write the page that explains the build.
+    pub report: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -88,6 +92,7 @@ pub fn analyze<'p>(
 /// Compiles the program into the executable `output`. Parallel stages use the current rayon pool.
 pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Result<Summary> {
     image::check_toolchain(output)?;
+    options.report.as_deref().map(report::check_path).transpose()?;
     progress.begin(Stage::Boot);
     let (program, runtime) = (Program::new(options.classpath)?, Runtime::embedded()?);
     let (snapshot, mut world, reasons) = analyze(&program, &runtime, options, progress)?;
@@ -95,7 +100,7 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
 
     progress.begin(Stage::Compilation);
     let (instrumenter, fit) = options.profiling.begin(&program, heap, &mut world)?;
-    let layout = Layout::new(&program, heap, &world)?;
+    let layout = time("layout", || Layout::new(&program, heap, &world))?;
     let mut optimizer =
         Optimizer::new(&program, heap, &world, if options.optimize { Level::Full } else { Level::Quick });
     let watch = Watch::start(&options.inlining, &program, &reasons, &mut optimizer)?;
@@ -123,7 +128,11 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
         initialized_at_build_time: with_initializer().filter(|&&class| snapshot.is_initialized(class)).count(),
         initialized_at_run_time: with_initializer().filter(|&&class| snapshot.why_deferred(class).is_some()).count(),
     };
+    let sizes = options.report.as_ref().map(|path| (path, Sizes::measure(inputs, &compiled)));
     image::write_executable(inputs, compiled, output)?;
+    if let Some((path, sizes)) = sizes {
+        Report { inputs, snapshot: &snapshot, reasons: &reasons, sizes, executable: output }.write(path)?;
+    }
     Ok(summary)
 }
 

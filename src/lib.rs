@@ -13,5 +13,7 @@ pub mod model;
 pub mod opt;
 pub mod problem;
 pub mod profile;
+pub mod report;
 pub mod runtime;
 pub mod snapshot;
+pub mod timings;

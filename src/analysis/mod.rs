@@ -10,6 +10,7 @@ mod folding;
 mod handles;
 mod jni;
 mod library;
+mod locality;
 mod management;
 mod proxies;
 mod reach;

@@ -9,6 +9,7 @@ use super::{Call, Feature, Reasons, Request, World};
 use crate::ir::Block;
 use crate::model::{BasicType, ClassId, FieldId, Flags, Instruction, Kind, MethodId, ObjectId, Program, Shape};
 use crate::snapshot::Snapshot;
+use crate::timings::time;
 
 /// Why something is kept.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +24,7 @@ pub enum Cause {
     },
     /// A snapshot object holds it, in a field or as an element.
     Object(ObjectId, Option<FieldId>),
-    /// It is the class of this snapshot object.
+    /// It is the class of this snapshot object or, for a mirror, a supertype or component of the class mirrored.
     Instance(ObjectId),
     /// The method looks it up at run time.
     LookUp(MethodId),
@@ -147,11 +148,11 @@ impl<'a, 'p> Analysis<'a, 'p> {
             return;
         }
         let class = self.program.class(id);
-        for &related in class.superclass.iter().chain(&class.interfaces).chain(&class.component()) {
-            self.keep_class(related, cause);
-        }
         let mirror = self.snapshot.mirror(id);
         self.keep_object(mirror, cause);
+        for &related in class.superclass.iter().chain(&class.interfaces).chain(&class.component()) {
+            self.keep_class(related, Cause::Instance(mirror));
+        }
         self.tasks.push_back(Task::Class(id));
     }
 
@@ -319,7 +320,7 @@ impl<'a, 'p> Analysis<'a, 'p> {
         // An earlier feature is asked again before a later one, so the last sees everything that the others keep.
         let mut next = 0;
         while let Some(feature) = features.get_mut(next) {
-            feature.on_quiet(self)?;
+            time("reflection and library", || feature.on_quiet(self))?;
             self.catch_up_with_snapshot();
             next = if self.tasks.is_empty() { next + 1 } else { 0 };
             self.drain(features)?;
@@ -333,8 +334,9 @@ impl<'a, 'p> Analysis<'a, 'p> {
                 self.world.deferred.entry(class).or_default();
             }
         }
-        features.iter_mut().for_each(|feature| feature.finish(&mut self));
+        features.iter_mut().for_each(|feature| time("reflection and library", || feature.finish(&mut self)));
         self.cut_what_never_runs();
+        self.gather_by_class();
         (self.world, self.reasons)
     }
 }

@@ -11,6 +11,7 @@ use super::reach::{Task, Waiter};
 use super::{Analysis, Call, Cause, Feature};
 use crate::ir::{self, Block, BlockData, Callee, Comparison, Edge, Graph, Node, Op, Terminator, Value};
 use crate::model::{ClassId, Constant, Method, MethodId};
+use crate::timings::time;
 
 /// For a block that ends by testing a type: the type, the edge for its instances, and the other edge.
 fn type_test(graph: &Graph, block: Block) -> Option<(ClassId, &Edge, &Edge)> {
@@ -40,13 +41,22 @@ fn unreachable_body(method: &Method) -> Graph {
     Graph { method: method.id, entry, blocks, values, frames: PrimaryMap::new() }
 }
 
+/// Every graph lives until the build ends, and so does whatever room its vectors have to spare.
+fn compacted(mut graph: Graph) -> Graph {
+    graph.blocks.values_mut().for_each(|block| block.operations.shrink_to_fit());
+    graph.blocks.shrink_to_fit();
+    graph.values.shrink_to_fit();
+    graph.frames.shrink_to_fit();
+    graph
+}
+
 impl Analysis<'_, '_> {
     pub(super) fn scan_method(&mut self, method: MethodId, features: &[Box<dyn Feature>]) -> Result<()> {
         let program = self.program;
         let mut folder = Folder { program, snapshot: self.snapshot, has_native: self.request.has_native };
-        let graph = ir::build(program, method, &mut folder);
+        let graph = time("graph building", || ir::build(program, method, &mut folder));
         let graph = graph.with_context(|| format!("cannot compile `{}`", program.method_label(method)))?;
-        self.world.methods.insert(method, graph);
+        self.world.methods.insert(method, compacted(graph));
         (self.request.progress)(self.world.methods.len());
         self.scan_blocks(method, None, features);
         Ok(())

@@ -58,14 +58,14 @@ impl Reasons {
         if steps.is_empty() { "held in the snapshot".to_owned() } else { steps.join(", ") }
     }
 
-    /// The chain from a reachable method back to a root, a step a line.
-    pub fn chain(&self, program: &Program, heap: &Heap, method: MethodId) -> Vec<String> {
+    /// A cause in words, and the cause of that.
+    fn step(&self, program: &Program, heap: &Heap, cause: Cause) -> (String, Option<&Cause>) {
         let class_name = |class: ClassId| program.class(class).binary_name();
         let object_name = |object: ObjectId| match heap.mirrored_class(object) {
             Some(class) => format!("class {}", class_name(class)),
             None => format!("a {} of the snapshot", class_name(heap.class_of(object))),
         };
-        let step = |cause: Cause| match cause {
+        match cause {
             Cause::Root(what) => (format!("needed by {what}"), None),
             Cause::Code(user) => (format!("used by {}", program.method_label(user)), self.methods.get(&user)),
             Cause::LookUp(user) => (format!("looked up by {}", program.method_label(user)), self.methods.get(&user)),
@@ -83,14 +83,34 @@ impl Reasons {
                 (format!("held in {place} of {}", object_name(holder)), self.objects.get(&holder))
             }
             Cause::Instance(object) => (format!("needed by {}", object_name(object)), self.objects.get(&object)),
-        };
+        }
+    }
+
+    /// The chain from a reachable method back to a root, a step a line.
+    pub fn chain(&self, program: &Program, heap: &Heap, method: MethodId) -> Vec<String> {
         let mut lines = vec![program.method_label(method)];
         let mut next = self.methods.get(&method);
         while let Some(&cause) = next {
-            let (line, earlier) = step(cause);
+            let (line, earlier) = self.step(program, heap, cause);
             lines.push(line);
             next = earlier;
         }
         lines
+    }
+
+    /// What first needed the class of this mirror, and the nearest class on the way from there back to a root.
+    pub fn of_class(&self, program: &Program, heap: &Heap, mirror: ObjectId) -> (String, Option<ClassId>) {
+        let first = self.objects[&mirror];
+        let mut causes = std::iter::successors(Some(first), |cause| match cause {
+            Cause::Object(object, _) | Cause::Instance(object) => self.objects.get(object).copied(),
+            _ => None,
+        });
+        let user = causes.find_map(|cause| match cause {
+            Cause::Root(_) => None,
+            Cause::Code(user) | Cause::LookUp(user) => Some(program.method(user).holder),
+            Cause::Dispatch { receiver, .. } => Some(receiver),
+            Cause::Object(object, _) | Cause::Instance(object) => heap.mirrored_class(object),
+        });
+        (self.step(program, heap, first).0, user)
     }
 }

@@ -66,6 +66,14 @@ pub struct Build {
     /// Follow the inlining decisions in a replay file
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
+
+    /// Print the time and memory of each stage, and the time of each pass
+    #[arg(long)]
+    pub timings: bool,
+
+    /// Write a page that shows what fills the executable, where the time went, and why each class is kept
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -8,6 +8,7 @@ mod inlining;
 mod input;
 mod profile;
 mod progress;
+mod timings;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -69,15 +70,25 @@ fn options(jdk: &Jdk, program: &Program, optimize: bool, stages: &Stages) -> Res
         keep: program.keep.clone(),
         declared_reflection_only: program.reflection == "declared",
         inlining: Default::default(),
+        report: None,
     })
 }
 
 fn build(jdk: &Jdk, flags: &Build) -> Result<()> {
     let (start, stages) = (Instant::now(), Stages::default());
+    if flags.timings || flags.report.is_some() {
+        crate::timings::enable();
+    }
     let mut options = options(jdk, &flags.program, flags.optimization != "0", &stages)?;
     options.inlining = inlining::options(flags)?;
     let path = flags.output.clone().unwrap_or_else(|| default_output(&flags.program, &options.main_class));
-    refuse_to_replace_input(&path, options.classpath)?;
+    refuse_to_replace_input(&path, "-o", options.classpath)?;
+    if let Some(report) = &flags.report {
+        refuse_to_replace_input(report, "--report", options.classpath)?;
+        refuse_to_share(report, &path)?;
+        flags.profiles.refuse_to_replace(report)?;
+        options.report = Some(report.clone());
+    }
     flags.profiles.refuse_to_replace(&path)?;
     options.profiling = flags.profiles.profiling()?;
     let summary = driver::build(&options, &path, &stages)?;
@@ -85,6 +96,9 @@ fn build(jdk: &Jdk, flags: &Build) -> Result<()> {
     inlining::report(&summary.inlining, &path)?;
     let size = fs::metadata(&path).with_context(|| format!("`{}` has vanished", path.display()))?.len();
 
+    if flags.timings {
+        say(timings::table(&crate::timings::stages()));
+    }
     if !summary.class_definers.is_empty() {
         say("warning: these methods define classes at run time, and will throw if they get that far:");
         summary.class_definers.iter().for_each(|method| say(format_args!("  {method}")));
@@ -108,11 +122,24 @@ fn build(jdk: &Jdk, flags: &Build) -> Result<()> {
     Ok(())
 }
 
-fn refuse_to_replace_input(output: &Path, class_path: &ClassPath) -> Result<()> {
+fn refuse_to_replace_input(output: &Path, flag: &str, class_path: &ClassPath) -> Result<()> {
     let Ok(existing) = output.canonicalize() else { return Ok(()) };
     if class_path.entries().any(|(_, entry)| entry.path().canonicalize().is_ok_and(|input| input == existing)) {
         let cause = format!("cannot write `{}`: it is on the class path", output.display());
-        return Err(problem(cause, "name another file with `-o`"));
+        return Err(problem(cause, format!("name another file with `{flag}`")));
+    }
+    Ok(())
+}
+
+fn refuse_to_share(report: &Path, executable: &Path) -> Result<()> {
+    // Neither file need exist yet.
+    let resolve = |path: &Path| {
+        let in_folder = || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
+        path.canonicalize().ok().or_else(in_folder)
+    };
+    if resolve(report).is_some_and(|report| Some(report) == resolve(executable)) {
+        let cause = format!("cannot write `{}`: it is the executable", report.display());
+        return Err(problem(cause, "name another file with `--report`"));
     }
     Ok(())
 }

@@ -32,6 +32,7 @@ impl Stages {
 
     pub fn begin_named(&self, name: &'static str) {
         self.finish();
+        crate::timings::begin_stage(name);
         let bar = ProgressBar::no_length().with_style(style(WAITING)).with_message(name);
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(100));

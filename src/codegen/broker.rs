@@ -30,7 +30,7 @@ pub fn compile_all(
     rayon::scope(|scope| broker.request(scope, direct, &dispatched));
 
     let mut results = std::mem::take(&mut broker.lock().results);
-    // The analysis finds callees soon after their callers, so its order keeps related code on the same pages.
+    // The world's order keeps related code on the same pages.
     results
         .sort_by_cached_key(|(method, _)| (world.cold_methods.contains(*method), world.methods.get_index_of(method)));
     let methods = results.into_iter().map(|(method, result)| {

@@ -10,6 +10,7 @@ use super::lower::{NULL_ACCESS, lower};
 use super::{CallSite, CompiledMethod, Inputs, Relocation, Symbol, arch};
 use crate::ir::{FrameId, Graph};
 use crate::problem::problem;
+use crate::timings::time;
 
 /// Keeps Cranelift's allocations from one method to the next.
 pub struct Emitter {
@@ -32,9 +33,9 @@ impl Emitter {
     ) -> anyhow::Result<CompiledMethod> {
         let context = &mut self.context;
         context.clear();
-        let lowered = lower(inputs, graph, quick, &mut context.func)?;
+        let lowered = time("lowering", || lower(inputs, graph, quick, &mut context.func))?;
         let isa = if quick { &targets.quick } else { &targets.optimizing };
-        if let Err(error) = context.compile(&**isa, &mut ControlPlane::default()) {
+        if let Err(error) = time("Cranelift", || context.compile(&**isa, &mut ControlPlane::default())) {
             bail!("{:?}\n{}", error.inner, error.func);
         }
         let code = context.compiled_code().context("Cranelift gave no code")?;

@@ -47,13 +47,26 @@ impl Image<'_> {
             .iter()
             .filter_map(|(&class, place)| Some((program.class(class).component()?, place.address)))
             .collect();
+        let mut klasses = Vec::new();
         for ((&class, place), displacement) in places.iter().zip(displacements) {
             let klass = Klass {
                 itable: itables.wrapping_add_signed(displacement),
                 array: arrays.get(&class).copied().unwrap_or(0),
                 ..self.describe(program.class(class), place)?
             };
-            self.read_only.write(place.address, klass.as_bytes());
+            klasses.push((program.class(class), place.address, klass));
+        }
+        // Type tests and the collector read the data above all the time. What follows is far larger and seldom read.
+        klasses.sort_by_key(|(class, ..)| class.name);
+        for (class, _, klass) in &mut klasses {
+            klass.name = self.tables.append(&klass::encode_text(&modified_utf8(&class.binary_name())), 1)?;
+            if let Some(name) = class.source_file {
+                klass.source_file = self.tables.share(klass::encode_text(&modified_utf8(name)), 1)?;
+            }
+        }
+        for (class, address, mut klass) in klasses {
+            klass.metadata = world.class_metadata.get(&class.id).map_or(Ok(0), |blob| self.write_blob(blob))?;
+            self.read_only.write(address, klass.as_bytes());
         }
         Ok(())
     }
@@ -106,13 +119,7 @@ impl Image<'_> {
                 self.tables.share(klass::encode_list(&interfaces), 4)?
             },
             mirror: layout.objects.mirror(program, class.id)? >> javaot_abi::object::REFERENCE_SHIFT,
-            name: self.tables.append(&klass::encode_text(&modified_utf8(&class.binary_name())), 1)?,
-            source_file: match class.source_file {
-                Some(name) => self.tables.share(klass::encode_text(&modified_utf8(name)), 1)?,
-                None => 0,
-            },
             initializer: initializer.map_or(Ok(0), |method| self.code.address(program, method))?,
-            metadata: world.class_metadata.get(&class.id).map_or(Ok(0), |blob| self.write_blob(blob))?,
             ..Klass::default()
         })
     }

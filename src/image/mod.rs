@@ -29,11 +29,12 @@ use crate::analysis::{Blob, Target};
 use crate::codegen::{Compiled, Inputs};
 use crate::layout::Dispatch;
 use crate::model::Helper;
+use crate::timings::time;
 
 /// Replaces `output` in one step, and only if all goes well.
 pub fn write_executable(inputs: Inputs, compiled: Compiled, output: &Path) -> Result<()> {
     let layout = inputs.layout;
-    let code = Code::place(inputs, &compiled)?;
+    let code = time("placing code", || Code::place(inputs, &compiled))?;
     let mut image = Image {
         inputs,
         read_only: Segment::zeroed(".javaot.rodata", SectionKind::ReadOnlyData, layout.read_only.clone()),
@@ -41,13 +42,13 @@ pub fn write_executable(inputs: Inputs, compiled: Compiled, output: &Path) -> Re
         tables: Segment::after(".javaot.tables", SectionKind::ReadOnlyData, code.segment.end())?,
         code: &code,
     };
-    image.write_klasses(&compiled)?;
-    let reference_bitmap = image.write_objects()?;
-    let header = image.header(&compiled, reference_bitmap)?;
+    time("Klasses", || image.write_klasses(&compiled))?;
+    let reference_bitmap = time("snapshot objects", || image.write_objects())?;
+    let header = time("tables", || image.header(&compiled, reference_bitmap))?;
     image.read_only.write(IMAGE_START, header.as_bytes());
 
     let segments = [&image.read_only, &image.writable, &code.segment, &image.tables];
-    let object_file = elf::object_file(inputs.program, &segments, &code, &compiled)?;
+    let object_file = time("object file", || elf::object_file(inputs.program, &segments, &code, &compiled))?;
     link::link(&object_file, &segments, inputs.runtime.archive, output)
 }
 

@@ -50,8 +50,10 @@ impl Klasses {
             }
         }
 
-        // This brings the implementers of an interface together.
-        children.values_mut().for_each(|siblings| siblings.sort_by_key(|&class| &program.class(class).all_interfaces));
+        // This brings the implementers of an interface together, and among them those of a package.
+        let order = |&class: &ClassId| (&program.class(class).all_interfaces, program.class(class).name);
+        children.values_mut().for_each(|siblings| siblings.sort_by_key(order));
+        others.sort_by_key(|&class| program.class(class).name);
 
         let mut klasses = Klasses::default();
         let mut stack: Vec<_> = others.into_iter().rev().chain([object]).map(|class| (class, false)).collect();

@@ -11,6 +11,7 @@ use super::classfile::{ClassFile, MemberRef, RawCode, malformed, words};
 use super::resolve::quoted_method;
 use super::{Assembler, BasicType, ClassId, Code, Condition, Dispatch, Flags, Handler, Instruction, Kind, LinkError};
 use super::{Method, MethodId, Pc, Position, Program, Switch, opcodes};
+use crate::timings::time;
 
 /// How an instruction, or a method handle, calls its method.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +55,7 @@ impl Program {
             }
             assembler.finish()
         };
-        method.code.get_or_init(link).as_ref()
+        method.code.get_or_init(|| time("bytecode linking", link)).as_ref()
     }
 
     /// The linked bytecode, if the method is short enough to be an accessor. A longer one is not even linked.

@@ -13,6 +13,7 @@ use super::patch::{Members, MethodDraft};
 use super::{BasicType, Class, ClassId, Field, FieldId, Flags, LinkError, Method, MethodId, Program, Shape, Signature};
 use super::{is_field_descriptor, leak};
 use crate::classpath::Origin;
+use crate::timings::time;
 
 const LOCK_SIZE: u32 = 4;
 const MAX_ARRAY_DIMENSIONS: usize = 255;
@@ -62,7 +63,7 @@ impl Program {
         let name = leak(name);
         // A class that is its own supertype finds this entry.
         let _ = self.by_name.set(name, Err(LinkError::new("java/lang/ClassCircularityError", name)));
-        self.by_name.set(name, self.load_file(name))
+        self.by_name.set(name, time("class loading", || self.load_file(name)))
     }
 
     /// Loads the type of a field descriptor, or of `V`.

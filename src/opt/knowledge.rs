@@ -19,6 +19,7 @@ use crate::analysis::World;
 use crate::ir::{Callee, Graph, MemoryOrder, Op, Terminator};
 use crate::model::{BasicType, ClassId, Constant, FieldId, Flags, MethodId, ObjectId, Program};
 use crate::snapshot::Heap;
+use crate::timings::time;
 
 pub struct Knowledge<'a> {
     pub program: &'a Program,
@@ -70,7 +71,7 @@ impl<'a> Knowledge<'a> {
         known.outlines = graphs.par_iter().map(|graph| Outline::new(&known, graph)).collect();
         let others = || (Heat::new(&known), Effects::new(&known), Initialized::new(&known), FieldValues::new(&known));
         (known.types, (known.heat, known.effects, known.initialized, known.field_values)) =
-            rayon::join(|| TypeFlow::new(&known), others);
+            rayon::join(|| time("type flow", || TypeFlow::new(&known)), || time("other program facts", others));
         known
     }
 

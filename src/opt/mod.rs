@@ -41,6 +41,7 @@ use crate::analysis::World;
 use crate::ir::{self, Graph, Value};
 use crate::model::{MethodId, Program};
 use crate::snapshot::Heap;
+use crate::timings::time;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Level {
@@ -149,11 +150,11 @@ impl<'a> Optimizer<'a> {
         let known = &self.known;
         let level = if known.world.cold_methods.contains(method) { Level::Quick } else { self.level };
         self.inspect("build", &known.world.methods[&method]);
-        let mut unit = rewrite::first(known, method, level, self.inliner_for(method));
+        let mut unit = time("inline", || rewrite::first(known, method, level, self.inliner_for(method)));
         self.inspect("inline", &unit.graph);
         for pass in PASSES {
             if pass.required || level == Level::Full && !self.skipped.iter().any(|name| name == pass.name) {
-                (pass.run)(known, &mut unit);
+                time(pass.name, || (pass.run)(known, &mut unit));
                 self.inspect(pass.name, &unit.graph);
             }
         }

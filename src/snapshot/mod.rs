@@ -59,7 +59,11 @@ impl<'p> Snapshot<'p> {
 
     /// Tries, once, to initialise the class at build time.
     pub fn initialize(&mut self, class: ClassId) -> bool {
-        self.machine.initialize(class).is_ok()
+        match self.machine.classes[class].status {
+            Status::Initialized => true,
+            Status::Deferred => false,
+            _ => crate::timings::time("static initialisers", || self.machine.initialize(class).is_ok()),
+        }
     }
 
     pub fn is_initialized(&self, class: ClassId) -> bool {

@@ -33,7 +33,7 @@ fn application(name: &str) -> PathBuf {
     folder
 }
 
-fn javaot_in(folder: &Path, words: &str) -> Command {
+pub fn javaot_in(folder: &Path, words: &str) -> Command {
     let mut command = javaot();
     command.current_dir(folder).args(words.split(' '));
     command
@@ -45,7 +45,7 @@ fn stdout(command: &mut Command) -> String {
 
 /// The command must fail with one error, which holds `cause`, and one help, which holds `step`.
 #[track_caller]
-fn assert_rejected(command: &mut Command, cause: &str, step: &str) {
+pub fn assert_rejected(command: &mut Command, cause: &str, step: &str) {
     let output = command.output().unwrap();
     let messages = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(1), "{messages}");
@@ -68,7 +68,9 @@ fn builds_a_jar_by_its_manifest() {
     assert_eq!(stdout(&mut Command::new(&app)), "hi\n");
     assert_eq!(stdout(Command::new(&app).env("JAVA_TOOL_OPTIONS", "-Dgreeting=ho")), "ho\n");
 
-    succeed(&mut javaot_in(&folder, "build app.jar -Dgreeting=hi --jobs 1 -o lib/again"));
+    let timings = succeed(&mut javaot_in(&folder, "build app.jar -Dgreeting=hi --jobs 1 --timings -o lib/again"));
+    let timings = String::from_utf8(timings.stderr).unwrap();
+    assert!(["\nCompiling ", "\n  inline ", "\n  class loading "].iter().all(|row| timings.contains(row)), "{timings}");
     assert!(fs::read(app).unwrap() == fs::read(folder.join("lib/again")).unwrap(), "two builds differ");
 }
 

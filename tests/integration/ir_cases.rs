@@ -66,6 +66,7 @@ pub fn optimize_all(cases: &[(&'static str, &str)]) -> BTreeMap<&'static str, St
     let classpath = Box::leak(Box::new(ClassPath::open(&JDK, &[folder]).unwrap()));
     let options = Options {
         declared_reflection_only: false,
+        report: None,
         classpath,
         main_class: "Cases".to_owned(),
         optimize: true,

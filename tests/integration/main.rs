@@ -10,6 +10,7 @@ mod ir_memory;
 mod model;
 mod programs;
 mod random_programs;
+mod report;
 mod shim;
 mod snapshot;
 mod support;

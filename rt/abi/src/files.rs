@@ -26,6 +26,16 @@ pub struct File {
 // SAFETY: six words.
 unsafe impl Record for File {}
 
+/// The name and the stored length of each file in a table.
+pub fn list(table: &[u8]) -> impl Iterator<Item = (&str, u32)> {
+    let (count, records) = table.split_first_chunk().unwrap_or((&[0; 4], &[]));
+    records.chunks(size_of::<File>()).take(u32::from_le_bytes(*count) as usize).filter_map(|record| {
+        let file = File::read(record)?;
+        let name = table.get(file.name as usize..)?.get(..file.name_length as usize)?;
+        Some((str::from_utf8(name).ok()?, file.stored_length))
+    })
+}
+
 #[derive(Default)]
 pub struct TableBuilder {
     files: BTreeMap<String, (Range<usize>, Option<usize>)>,

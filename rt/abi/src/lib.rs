@@ -25,4 +25,10 @@ pub unsafe trait Record: Sized {
         // SAFETY: the implementer promises that every byte of the value is initialised.
         unsafe { std::slice::from_raw_parts((&raw const *self).cast(), size_of::<Self>()) }
     }
+
+    /// The record at the start of `bytes`, if they are long enough.
+    fn read(bytes: &[u8]) -> Option<Self> {
+        // SAFETY: the slice has the size of the type, and any bits are valid for integers.
+        bytes.get(..size_of::<Self>()).map(|bytes| unsafe { bytes.as_ptr().cast::<Self>().read_unaligned() })
+    }
 }
