@@ -33,6 +33,8 @@ impl Emitter {
     ) -> anyhow::Result<CompiledMethod> {
         let context = &mut self.context;
         context.clear();
+        // Cranelift leaves these out when it clears a function, and then walks them all for every later one.
+        context.func.dfg.exception_tables.clear();
         let lowered = time("lowering", || lower(inputs, graph, quick, &mut context.func))?;
         let isa = if quick { &targets.quick } else { &targets.optimizing };
         if let Err(error) = time("Cranelift", || context.compile(&**isa, &mut ControlPlane::default())) {
