@@ -35,6 +35,12 @@ impl Mapping {
         unsafe { self.advise(part, libc::MADV_HUGEPAGE) }
     }
 
+    /// Backs a page-aligned part with memory at once, which is cheaper than a fault for each page. Old kernels decline.
+    pub fn populate(&self, part: Range<usize>) {
+        // SAFETY: the advice does not change the contents.
+        unsafe { self.advise(part, libc::MADV_POPULATE_WRITE) }
+    }
+
     /// Gives a page-aligned part back to the system. It reads as zero afterwards.
     ///
     /// # Safety

@@ -106,6 +106,12 @@ impl Object {
         self.plain_size() + if appended { HASH_SIZE as usize } else { 0 }
     }
 
+    /// The slots of an array of references.
+    #[inline(always)]
+    pub fn element_slots(self) -> impl DoubleEndedIterator<Item = Slot> {
+        (0..self.length()).map(move |index| Slot(self.data::<u32>().wrapping_add(index) as usize))
+    }
+
     /// Visits every reference field or element, in rising order.
     #[inline(always)]
     pub fn for_each_slot(self, mut visit: impl FnMut(Slot)) {
@@ -118,9 +124,7 @@ impl Object {
                 map &= map - 1;
             }
         } else if klass.is(flags::REFERENCE_ARRAY) {
-            for index in 0..self.length() {
-                visit(Slot(self.data::<u32>().wrapping_add(index) as usize));
-            }
+            self.element_slots().for_each(visit);
         } else {
             // SAFETY: a map that is not inline is a list.
             for &offset in unsafe { crate::image::list(map) } {

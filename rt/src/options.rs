@@ -12,6 +12,7 @@ pub struct Options {
     pub max_ram_percentage: Option<f64>,
     pub stack_size: Option<usize>,
     pub active_processors: Option<usize>,
+    pub parallel_gc_threads: Option<usize>,
     /// Collect and verify the heap at every n-th allocation.
     pub gc_stress_interval: Option<usize>,
     pub log_gc: bool,
@@ -54,6 +55,8 @@ impl Options {
             self.max_ram_percentage = Some(percentage.ok_or("a number from 0 to 100")?);
         } else if let Some(text) = value(&["-XX:ActiveProcessorCount="]).filter(|&text| text != "-1") {
             self.active_processors = count(text)?;
+        } else if let Some(text) = value(&["-XX:ParallelGCThreads="]) {
+            self.parallel_gc_threads = count(text)?;
         } else if let Some(text) = value(&["-XX:GCStressInterval="]) {
             self.gc_stress_interval = count(text)?;
         } else if value(&["-Xlog:gc", "-verbose:gc"]).is_some() {

@@ -1,11 +1,11 @@
 //! The heap's spaces, and the order in which collections are tried.
 //!
-//! One reservation holds, in rising order: run-time Klasses, the card table, the old space's slot map, the old space,
+//! One reservation holds, in rising order: run-time Klasses, the card table, the slot map, the old space,
 //! two survivor spaces and eden. So "is young" and "is in the heap" are one comparison each. Only what is used is
 //! backed by memory.
 
 use std::ops::Range;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use javaot_abi::image::ImageHeader;
 use javaot_abi::memory::{ALWAYS_YOUNG_SIZE, HEAP_LIMIT, HEAP_START, RUNTIME_KLASSES_START};
@@ -13,16 +13,18 @@ use javaot_abi::memory::{ALWAYS_YOUNG_SIZE, HEAP_LIMIT, HEAP_START, RUNTIME_KLAS
 use super::scavenge::OVERRUN;
 use super::sizing::Sizing;
 use super::slot_map::{BYTES_PER_MAP_BYTE, SlotMap};
+use super::trace::Crew;
 use super::{cards, compact, hash, mark, scavenge, verify};
 use crate::klass::Klass;
 use crate::mapping::{Mapping, PAGE_ALIGNMENT};
 use crate::object::{Object, Slot};
 use crate::options::Options;
 
-const HUGE_PAGE: usize = 2 << 20;
+pub const HUGE_PAGE: usize = 2 << 20;
 const SMALLEST_RESERVATION: usize = 64 << 20;
 /// What verification fills evacuated memory with, so that a stale reference cannot pass for an object.
 const POISON: u8 = 0xDB;
+const OBJECTS_VERIFIED_PER_COLLECTION: usize = 20_000;
 
 /// Visits each reference from outside the heap and the snapshot exactly once. It may change them.
 pub type Roots<'a> = dyn FnMut(&mut dyn FnMut(&mut Object)) + 'a;
@@ -53,16 +55,22 @@ impl Space {
         self.start..self.top
     }
 
-    /// Lowers the top, and gives back the memory beyond the first `keep` bytes.
-    fn truncate(&mut self, top: usize, keep: usize, mapping: &Mapping) {
+    /// Lowers the top, to give up the objects above it.
+    fn truncate(&mut self, top: usize) {
         self.touched_end = self.touched_end.max(self.top + OVERRUN);
         self.top = top;
-        let kept_end = top.max(self.start + keep).next_multiple_of(HUGE_PAGE);
-        if kept_end < self.touched_end {
-            // SAFETY: this lies above the top.
-            unsafe { mapping.release(kept_end..self.touched_end.next_multiple_of(PAGE_ALIGNMENT)) };
-            self.touched_end = kept_end;
+    }
+
+    /// Gives back the unused memory beyond the first `keep` bytes, and returns its range.
+    fn trim(&mut self, keep: usize, mapping: &Mapping) -> Range<usize> {
+        let kept_end = self.top.max(self.start + keep.max(1)).next_multiple_of(HUGE_PAGE);
+        if kept_end + OVERRUN >= self.touched_end {
+            return kept_end..kept_end;
         }
+        let released = kept_end..std::mem::replace(&mut self.touched_end, kept_end).next_multiple_of(HUGE_PAGE);
+        // SAFETY: this lies above the top.
+        unsafe { mapping.release(released.clone()) };
+        released
     }
 }
 
@@ -84,9 +92,13 @@ pub struct Heap {
     pub due_for_finalization: Vec<Object>,
     pub null_queue: Option<Object>,
     pub sizing: Sizing,
+    pub scavenging_crew: Crew,
+    pub marking_crew: Crew,
     pub collections: usize,
     pub born: Instant,
     verifies: bool,
+    /// The number of the next collection to verify. Large heaps skip some, to keep the cost of each bounded.
+    next_verified: usize,
 }
 
 impl Heap {
@@ -107,8 +119,9 @@ impl Heap {
         let eden_start = start + size - eden_size;
         let nursery_start = eden_start - 2 * survivor_size;
         hash::set_nursery_start(nursery_start);
-        // A scavenge must always find room in the old space, even if every object grows by a hash.
-        let old_room = nursery_start - old_start - 2 * (eden_size + survivor_size);
+        // A scavenge must always find room in the old space, even if every object grows by a hash and
+        // every buffer leaves a hole.
+        let old_room = nursery_start - old_start - 2 * (eden_size + survivor_size) - survivor_size / 4;
         Some(Heap {
             mapping,
             image,
@@ -128,19 +141,32 @@ impl Heap {
             due_for_finalization: Vec::new(),
             null_queue: None,
             sizing: Sizing::new(options, old_room, eden_size - PAGE_ALIGNMENT),
+            scavenging_crew: Crew::default(),
+            marking_crew: Crew::default(),
             collections: 0,
             born: Instant::now(),
             verifies: options.gc_stress_interval.is_some(),
+            next_verified: 0,
         })
     }
 
+    /// What earlier collections have kept, and the large objects made since.
+    fn kept(&self) -> usize {
+        self.old.used().len() + self.survivors.used().len()
+    }
+
     pub fn used(&self) -> usize {
-        self.old.used().len() + self.survivors.used().len() + self.eden.used().len()
+        self.kept() + self.eden.used().len()
     }
 
     /// How much could be in use before a collection has to enlarge the heap.
     pub fn capacity(&self) -> usize {
-        (self.sizing.old_limit + self.sizing.eden).min(self.sizing.max_heap()).max(self.used())
+        self.sizing.budget().max(self.used())
+    }
+
+    /// The spaces that hold objects, in rising order.
+    pub fn occupied(&self) -> [Range<usize>; 3] {
+        [self.old.used(), self.survivors.used(), self.eden.used()]
     }
 
     /// Whether an object of this size starts in the old space.
@@ -150,8 +176,8 @@ impl Heap {
 
     /// Takes between `least` and `wanted` bytes of eden, which are not zeroed.
     pub fn allocate_young(&mut self, least: usize, wanted: usize) -> Option<Range<usize>> {
-        let start = self.eden.top;
-        let size = Some(wanted.min(self.sizing.eden - self.eden.used().len())).filter(|&size| size >= least)?;
+        let (start, room) = (self.eden.top, self.sizing.eden.saturating_sub(self.eden.used().len()));
+        let size = Some(wanted.min(room)).filter(|&size| size >= least)?;
         self.eden.top += size;
         Some(start..self.eden.top)
     }
@@ -163,10 +189,11 @@ impl Heap {
         self.prefer_huge_pages();
         let address = self.old.top;
         self.old.top += size;
+        self.fit_eden(0);
         let touched = self.old.touched_end.saturating_sub(address).max(OVERRUN);
         // SAFETY: the memory has just been taken, and what has never been touched is zero.
         let object = unsafe { super::format(address, size.min(touched), klass, length) };
-        self.old_slots.add(object);
+        self.old_slots.add::<false>(object);
         Some(object)
     }
 
@@ -187,62 +214,106 @@ impl Heap {
     pub fn collect(&mut self, least: Collection, size: usize, roots: &mut Roots) -> (Collection, bool) {
         self.prefer_huge_pages();
         self.collections += 1;
+        // Under verification, every other collection gets helpers however short it is.
+        let is_eager = self.verifies && self.collections % 2 == 1;
+        (self.scavenging_crew.is_eager, self.marking_crew.is_eager) = (is_eager, is_eager);
+        let verifies = self.verifies && self.collections >= self.next_verified;
+        if verifies {
+            self.verify(roots);
+        }
+        let outcome = self.collect_until_room(least, size, roots);
+        if verifies {
+            self.next_verified = self.collections + self.verify(roots) / OBJECTS_VERIFIED_PER_COLLECTION;
+        }
+        outcome
+    }
+
+    fn collect_until_room(&mut self, least: Collection, size: usize, roots: &mut Roots) -> (Collection, bool) {
         let old_demand = if self.is_large(size) { size } else { 0 };
-        let has_room = |heap: &Heap| heap.sizing.old_admits(heap.old.used().len() + old_demand);
-        if least == Collection::Young && has_room(self) {
-            self.scavenge(false, roots);
-            if has_room(self) && self.sizing.eden >= size - old_demand {
+        if least == Collection::Young && self.sizing.admits_scavenge(self.kept() + old_demand, self.eden.used().len()) {
+            self.scavenge(roots);
+            if self.kept() <= self.sizing.max_heap() - self.sizing.max_heap() / 32 {
                 return (Collection::Young, true);
             }
         }
-        self.scavenge(true, roots);
         for kind in [Collection::Full, Collection::LastResort] {
-            if self.collect_old(kind, size, roots) {
+            if self.collect_fully(kind, size, roots) {
                 return (kind, true);
             }
         }
         (Collection::LastResort, false)
     }
 
-    fn scavenge(&mut self, promote_all: bool, roots: &mut Roots) {
-        self.verify(roots);
-        let start = Instant::now();
-        let tenuring_age = if promote_all { 0 } else { self.sizing.tenuring_age };
-        let survival = scavenge::scavenge(self, tenuring_age, roots);
-        hash::start_epoch();
-        if !promote_all {
-            self.sizing.after_scavenge(start, survival, self.old.used().len());
-        }
-        for (space, keep) in [(&mut self.eden, self.sizing.eden), (&mut self.survivors, self.sizing.survivor_space())] {
-            if self.verifies {
-                // SAFETY: the space has been evacuated.
-                unsafe { (space.start as *mut u8).write_bytes(POISON, space.used().len()) };
-            }
-            space.truncate(space.start, keep, &self.mapping);
-        }
+    fn scavenge(&mut self, roots: &mut Roots) {
+        let (start, eden_used) = (thread_time(), self.eden.used().len());
+        let survival = scavenge::scavenge(self, self.sizing.tenuring_age, roots);
+        self.empty_nursery();
         std::mem::swap(&mut self.survivors, &mut self.spare);
-        self.verify(roots);
+        self.sizing.after_scavenge(survival, eden_used);
+        self.sizing.weigh(thread_time() - start, eden_used, self.kept());
+        self.fit_eden(0);
+        self.spare.trim(self.survivors.used().len(), &self.mapping);
+        self.trim_old();
     }
 
-    /// The nursery must be empty. Returns whether an object of `size` fits afterwards.
-    fn collect_old(&mut self, kind: Collection, size: usize, roots: &mut Roots) -> bool {
+    /// Returns whether an object of `size` fits afterwards.
+    fn collect_fully(&mut self, kind: Collection, size: usize, roots: &mut Roots) -> bool {
+        let (start, eden_used) = (thread_time(), self.eden.used().len());
         let marks = mark::mark(self, kind == Collection::LastResort, roots);
         // Under verification everything that can move does, which is what finds stale references.
         let top = compact::compact(self, marks, kind == Collection::Full && !self.verifies, roots);
         cards::clean_range(self.old.used());
-        let fits = self.sizing.after_full_collection(top - self.old.start, size);
-        // The scavenge that takes the old space over its limit may promote a whole eden.
-        self.old.truncate(top, self.sizing.old_limit + self.sizing.eden, &self.mapping);
-        self.verify(roots);
+        self.old.truncate(top);
+        self.release_slot_map(self.survivors.start..self.survivors.top.next_multiple_of(HUGE_PAGE));
+        self.empty_nursery();
+        let fits = self.sizing.after_full_collection(self.kept(), size);
+        // A collection that the program asks for says nothing about its needs.
+        let cost = if size == 0 { Duration::ZERO } else { thread_time() - start };
+        self.sizing.weigh(cost, eden_used, self.kept());
+        self.fit_eden(if fits { size } else { 0 });
+        for space in [&mut self.survivors, &mut self.spare] {
+            space.trim(0, &self.mapping);
+        }
+        self.trim_old();
         fits
     }
 
-    fn verify(&mut self, roots: &mut Roots) {
-        if self.verifies
-            && let Err(problem) = verify::verify(self, roots)
-        {
-            crate::crash::fatal(format_args!("the heap is damaged: {problem}"));
+    /// To be called when all that was alive in eden and the survivor space has moved.
+    fn empty_nursery(&mut self) {
+        hash::start_epoch();
+        for space in [&mut self.eden, &mut self.survivors] {
+            if self.verifies {
+                // SAFETY: the space has been evacuated.
+                unsafe { (space.start as *mut u8).write_bytes(POISON, space.used().len()) };
+            }
+            space.truncate(space.start);
         }
+    }
+
+    /// Gives eden what is left once `expected` more bytes are in the old space.
+    fn fit_eden(&mut self, expected: usize) {
+        self.sizing.fit_eden(self.kept() + expected);
+        let released = self.eden.trim(self.sizing.eden, &self.mapping);
+        self.release_slot_map(released);
+    }
+
+    /// Takes from the old space whatever unused memory the budget has promised to eden.
+    fn trim_old(&mut self) {
+        let nursery = self.sizing.eden + 2 * self.survivors.used().len();
+        let released = self.old.trim(self.sizing.budget().saturating_sub(nursery), &self.mapping);
+        self.release_slot_map(released);
+    }
+
+    /// The range must be aligned to huge pages, and have no slots.
+    fn release_slot_map(&self, range: Range<usize>) {
+        // SAFETY: that part of the map is all zero.
+        unsafe { self.mapping.release(self.old_slots.memory_for(range)) };
+    }
+
+    /// Returns the number of live objects.
+    fn verify(&mut self, roots: &mut Roots) -> usize {
+        verify::verify(self, roots)
+            .unwrap_or_else(|problem| crate::crash::fatal(format_args!("the heap is damaged: {problem}")))
     }
 
     /// Visits the program's roots and the heap's own, but not the snapshot.
@@ -261,7 +332,9 @@ impl Heap {
     /// Visits the snapshot's slots that may refer into the heap.
     #[inline(always)]
     pub fn for_each_written_snapshot_slot(&self, mut visit: impl FnMut(Slot)) {
-        cards::for_each_dirty(self.writable_snapshot(), |card| self.snapshot_slots.for_each_in_card(card, &mut visit));
+        for card in self.writable_snapshot().step_by(cards::CARD_SIZE).filter(|&card| !cards::is_clean(card)) {
+            self.snapshot_slots.for_each_in_card(card, &mut visit);
+        }
     }
 
     /// Clears a `Reference` whose referent has died, and sees to it that it reaches its queue.
@@ -271,6 +344,14 @@ impl Heap {
             self.pending.push(reference);
         }
     }
+}
+
+/// The processor time that this thread has had. Unlike the clock, it does not count waiting for a busy machine.
+fn thread_time() -> Duration {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `time` is writable.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
 
 fn address_space_limit() -> usize {

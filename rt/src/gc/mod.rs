@@ -9,6 +9,7 @@
 
 pub mod cards;
 mod compact;
+mod copy_buffer;
 pub mod hash;
 mod heap;
 mod mark;
@@ -18,7 +19,9 @@ mod sizing;
 mod slot_map;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod verify;
+mod workers;
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

@@ -1,124 +1,219 @@
 //! The young collection: copies what is alive in eden and the survivor space to the spare survivor space or the old one.
 //!
-//! The traversal is depth-first, so that a structure's parts end up near each other. Its work list holds the slots that
-//! still refer to an uncopied address, and the targets are prefetched as they are pushed. The old space's objects all
-//! count as alive, and soft references as strong.
+//! The traversal's items are the slots that still refer to an uncopied address. Most pass through a pipeline that hides
+//! the cache misses. An object's neighbours in memory come into the cache with it, so those that it refers to are copied
+//! at once, and remain its neighbours. The old space's objects all count as alive, and soft references as strong.
+//!
+//! Threads that meet at an object both copy it, and a compare-and-swap of its first word decides whose copy counts. Only
+//! the winner reads that copy, and its slots reach other threads through a mutex, so the swap needs no ordering.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use javaot_abi::klass::flags;
 use javaot_abi::object::*;
 
+use super::cards::{self, CARD_SIZE};
+use super::copy_buffer::{CopyBuffer, Frontier};
+use super::hash;
 use super::heap::{Heap, Roots};
 use super::slot_map::SlotMap;
-use super::{cards, hash};
+use super::trace::{Item, Pipeline, STEP, Tracer};
 use crate::arch::prefetch;
+use crate::klass::Klass;
 use crate::object::{Object, Slot};
 
-/// Slots from cards are gathered up to this many before any is followed, to give the prefetches time.
-const BATCH: usize = 32;
+/// Slots from cards are gathered up to this many before any is followed, to fill the pipeline.
+const BATCH: usize = 128;
+/// Objects that start within so many bytes of each other are neighbours.
+const NEAR: usize = 80;
+/// Threads take the old space's cards in so many parts.
+const CARD_PARTS: usize = 256;
 /// How far a copy may read and write past the end of an object.
 pub const OVERRUN: usize = 32;
 
-/// How the objects that were in the survivor space fared, in bytes.
+/// What a scavenge found, in bytes.
 pub struct Survival {
+    /// The contents of the survivor space beforehand, and how much of that was alive.
     pub had_survived: usize,
     pub survived_again: usize,
+    pub copied: usize,
 }
 
 /// Evacuates the nursery, promoting objects of at least `tenuring_age`. The caller resets the evacuated spaces.
 pub fn scavenge(heap: &mut Heap, tenuring_age: u32, roots: &mut Roots) -> Survival {
-    let old_objects = heap.old.used();
-    let mut scavenger = Scavenger {
-        nursery_start: heap.nursery_start,
-        old_top: heap.old.top,
-        old_slots: heap.old_slots,
-        spare_start: heap.spare.start,
-        spare_top: heap.spare.start,
-        spare_end: heap.spare.start + heap.sizing.survivor_space(),
-        tenuring_bits: tenuring_age << AGE_SHIFT,
+    // Promoted objects start on a fresh card, so that the scan of the old ones never meets them.
+    let old_top = heap.old.top.next_multiple_of(CARD_SIZE);
+    let spare_room = heap.spare.start..heap.spare.start + heap.sizing.survivor_space();
+    let shared = Shared {
+        young: Frontier::new(spare_room.end),
+        old: Frontier::new(heap.nursery_start),
+        next_cards: AtomicUsize::new(heap.old.start),
+        cards_end: old_top,
+        card_part: (heap.old.used().len() / CARD_PARTS + 1).next_multiple_of(128 * CARD_SIZE),
         referent_offset: heap.image.referent_offset,
-        survived_again: 0,
-        work: Vec::with_capacity(1024),
-        references: Vec::new(),
+    };
+    let mut scavenger = Scavenger {
+        young: shared.young.whole(spare_room.start),
+        old: shared.old.whole(old_top),
+        ..Scavenger::new(&shared, heap.nursery_start, heap.old_slots, tenuring_age << AGE_SHIFT)
     };
 
-    // Cards come first: once anything is promoted, the last old card also has slots that are already dealt with.
-    cards::for_each_dirty(old_objects.clone(), |card| {
-        cards::clean(card);
-        heap.old_slots.for_each_in_card(card, |slot| scavenger.push_remembered(slot));
-        if scavenger.work.len() >= BATCH {
-            scavenger.drain();
-        }
-    });
-    heap.for_each_written_snapshot_slot(|slot| scavenger.push(slot));
+    let mut snapshot = heap.writable_snapshot();
+    while let Some(card) = cards::next_dirty(&mut snapshot) {
+        cards::remember(card);
+        heap.snapshot_slots.for_each_in_card(card, |slot| scavenger.push(slot));
+    }
     heap.visit_roots(roots, &mut |object| {
         if object.address() >= scavenger.nursery_start {
-            *object = scavenger.evacuate(*object);
+            *object = scavenger.evacuate::<false>(*object);
         }
     });
-    scavenger.drain();
+    heap.scavenging_crew.trace(&mut scavenger);
 
     for &reference in &scavenger.references {
-        let slot = reference.slot(scavenger.referent_offset);
-        match slot.get().and_then(|referent| scavenger.copy_of(referent)) {
+        let slot = reference.slot(shared.referent_offset);
+        match slot.get().and_then(|referent| forwarding(first_word(referent).load(Relaxed))) {
             Some(copy) => scavenger.redirect(slot, copy),
             None => heap.clear_reference(reference),
         }
     }
-    heap.old.top = scavenger.old_top;
-    heap.spare.top = scavenger.spare_top;
-    Survival { had_survived: heap.survivors.used().len(), survived_again: scavenger.survived_again }
+    heap.old.top = shared.old.top(&scavenger.old);
+    heap.spare.top = shared.young.top(&scavenger.young);
+    Survival {
+        had_survived: heap.survivors.used().len(),
+        survived_again: scavenger.survived_again,
+        copied: heap.old.top - old_top + heap.spare.used().len(),
+    }
 }
 
-struct Scavenger {
-    nursery_start: usize,
-    old_top: usize,
-    old_slots: SlotMap,
-    spare_start: usize,
-    spare_top: usize,
-    spare_end: usize,
-    tenuring_bits: u32,
+struct Shared {
+    young: Frontier,
+    old: Frontier,
+    /// The part of the old space whose cards no thread has taken.
+    next_cards: AtomicUsize,
+    cards_end: usize,
+    card_part: usize,
     referent_offset: u32,
+}
+
+/// Aligned so that it shares no cache line with what other threads read.
+#[repr(align(128))]
+struct Scavenger<'a> {
+    shared: &'a Shared,
+    nursery_start: usize,
+    old_slots: SlotMap,
+    tenuring_bits: u32,
+    young: CopyBuffer,
+    old: CopyBuffer,
+    /// The part of the old space whose cards this thread has yet to scan.
+    cards: Range<usize>,
+    stack: Vec<Item>,
+    arriving: Pipeline,
+    /// The slots that go ahead of the pipeline.
+    neighbours: Vec<usize>,
     survived_again: usize,
-    work: Vec<Slot>,
     /// Copied weak and phantom references whose referents were young.
     references: Vec<Object>,
 }
 
-impl Scavenger {
+impl Tracer for Scavenger<'_> {
+    fn stack(&mut self) -> &mut Vec<Item> {
+        &mut self.stack
+    }
+
+    #[inline(never)]
+    fn step<const SHARED: bool>(&mut self) -> bool {
+        for _ in 0..STEP {
+            let next = self.neighbours.pop().or_else(|| {
+                self.fill_pipeline();
+                self.arriving.pop()
+            });
+            if let Some(address) = next {
+                // SAFETY: only slots that refer to an object are pushed.
+                let (slot, object) = unsafe { (Slot::at(address), Slot::at(address).get().unwrap_unchecked()) };
+                let copy = self.evacuate::<SHARED>(object);
+                self.redirect(slot, copy);
+            } else if !self.scan_cards() {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn fork(&mut self) -> Self {
+        self.shared.young.share(&mut self.young);
+        self.shared.old.share(&mut self.old);
+        Scavenger::new(self.shared, self.nursery_start, self.old_slots, self.tenuring_bits)
+    }
+
+    fn join(&mut self, helper: Self) {
+        self.survived_again += helper.survived_again;
+        self.references.extend(helper.references);
+    }
+}
+
+impl<'a> Scavenger<'a> {
+    fn new(shared: &'a Shared, nursery_start: usize, old_slots: SlotMap, tenuring_bits: u32) -> Scavenger<'a> {
+        Scavenger {
+            shared,
+            nursery_start,
+            old_slots,
+            tenuring_bits,
+            young: CopyBuffer::default(),
+            old: CopyBuffer::default(),
+            cards: 0..0,
+            stack: Vec::new(),
+            arriving: Pipeline::default(),
+            neighbours: Vec::new(),
+            survived_again: 0,
+            references: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    fn fill_pipeline(&mut self) {
+        while self.arriving.has_room()
+            && let Some(item) = self.stack.pop()
+        {
+            if item.is_run() {
+                item.split(&mut self.stack).rev().for_each(|slot| self.push(slot));
+                continue;
+            }
+            // SAFETY: the other items are slots.
+            let target = unsafe { Slot::at(item.0) }.get().map_or(0, Object::address);
+            [target, target + 64, target.wrapping_sub(48)].into_iter().for_each(prefetch);
+            self.arriving.push(item.0);
+        }
+    }
+
+    /// Pushes slots from dirty cards. Returns false if there are no more.
+    #[inline(never)]
+    fn scan_cards(&mut self) -> bool {
+        while self.stack.len() < BATCH {
+            if let Some(card) = cards::next_dirty(&mut self.cards) {
+                cards::clean(card);
+                self.old_slots.for_each_in_card(card, |slot| self.push(slot));
+                continue;
+            }
+            let &Shared { ref next_cards, cards_end, card_part, .. } = self.shared;
+            let advance = |start| (start < cards_end).then_some(start + card_part);
+            let Ok(start) = next_cards.fetch_update(Relaxed, Relaxed, advance) else { break };
+            self.cards = start..cards_end.min(start + card_part);
+        }
+        !self.stack.is_empty()
+    }
+
     #[inline(always)]
     fn young_target(&self, slot: Slot) -> Option<Object> {
         slot.get().filter(|object| object.address() >= self.nursery_start)
     }
 
     #[inline(always)]
-    fn is_copy(&self, object: Object) -> bool {
-        (self.spare_start..self.spare_end).contains(&object.address())
-    }
-
-    #[inline(always)]
     fn push(&mut self, slot: Slot) {
-        if let Some(object) = self.young_target(slot) {
-            prefetch(object.address());
-            self.work.push(slot);
-        }
-    }
-
-    /// Like `push`, for a slot on a card that has just been cleaned, and that may belong to an object promoted since.
-    #[inline(always)]
-    fn push_remembered(&mut self, slot: Slot) {
-        match self.young_target(slot) {
-            Some(object) if self.is_copy(object) => cards::dirty(slot.address()),
-            _ => self.push(slot),
-        }
-    }
-
-    fn drain(&mut self) {
-        while let Some(slot) = self.work.pop() {
-            // SAFETY: only slots that refer to an object are pushed.
-            let copy = self.evacuate(unsafe { slot.get().unwrap_unchecked() });
-            self.redirect(slot, copy);
+        if self.young_target(slot).is_some() {
+            self.stack.push(Item(slot.address()));
         }
     }
 
@@ -130,55 +225,93 @@ impl Scavenger {
         }
     }
 
-    /// Where a referent is now, if it has survived.
-    fn copy_of(&self, object: Object) -> Option<Object> {
-        if object.address() < self.nursery_start || self.is_copy(object) { Some(object) } else { forwarded(object) }
-    }
-
     #[inline(always)]
-    fn evacuate(&mut self, object: Object) -> Object {
-        if let Some(copy) = forwarded(object) {
+    fn evacuate<const SHARED: bool>(&mut self, object: Object) -> Object {
+        // Another thread may overwrite the first word at any time, so it is read only once.
+        let first = first_word(object).load(Relaxed);
+        if let Some(copy) = forwarding(first) {
             return copy;
         }
-        let header = object.header().load(Relaxed);
-        let klass = object.klass();
-        let size = object.size();
+        let (header, length) = (first as u32, (first >> 32) as u32);
+        // SAFETY: a header that does not forward holds the address of a Klass.
+        let klass = unsafe { Klass::at(header & KLASS_MASK) };
+        let mut size = if klass.is(flags::ARRAY) { array_size(klass.size, length) } else { klass.size.into() } as usize;
+        size += if header & HASH_APPENDED != 0 { HASH_SIZE as usize } else { 0 };
         let new_size = size + if header & HASHED != 0 { HASH_SIZE as usize } else { 0 };
-        if header & AGE_MASK != 0 {
-            self.survived_again += size;
-        }
-        let stays_young = header & AGE_MASK < self.tenuring_bits && self.spare_top + new_size <= self.spare_end;
-        let top = if stays_young { &mut self.spare_top } else { &mut self.old_top };
-        let address = std::mem::replace(top, *top + new_size);
+        let buffer = if header & AGE_MASK < self.tenuring_bits { &mut self.young } else { &mut self.old };
+        let address = buffer.take(new_size).unwrap_or_else(|| self.take_beyond_buffer(header, new_size));
 
-        // SAFETY: the memory has just been taken, with room for a hash if there is one. Both spaces have memory to spare
-        // beyond their tops. Once the original is copied, its first word is free for the forwarding address.
+        // SAFETY: the memory has just been taken, and both spaces have some to spare beyond their objects.
         let copy = unsafe {
             copy_words(object.address(), address, size);
-            let copy = Object::at(address);
-            (object.address() as *mut u64).write(u64::from(copy.compress()) << 32 | u64::from(FORWARDED));
-            if stays_young {
-                copy.header().store(header + (1 << AGE_SHIFT), Relaxed);
-            }
-            if header & HASHED != 0 {
-                hash::append(copy, object.address());
-            }
-            copy
+            Object::at(address)
         };
-        if !stays_young {
-            self.old_slots.add(copy);
+        let forward = u64::from(copy.compress()) << 32 | u64::from(FORWARDED);
+        if !SHARED {
+            first_word(object).store(forward, Relaxed);
+        } else if let Err(winner) = first_word(object).compare_exchange(first, forward, Relaxed, Relaxed) {
+            return self.discard(address, new_size, winner);
         }
-        if klass.is(flags::WEAK_REFERENCE | flags::PHANTOM_REFERENCE) {
-            self.scan_reference(copy);
+
+        self.survived_again += if header & AGE_MASK != 0 { size } else { 0 };
+        if address >= self.nursery_start {
+            copy.header().store(header + (1 << AGE_SHIFT), Relaxed);
         } else {
-            copy.for_each_slot(|slot| self.push(slot));
+            self.old_slots.add::<false>(copy);
         }
+        if header & HASHED != 0 {
+            // SAFETY: the new size includes the hash.
+            unsafe { hash::append(copy, object.address()) };
+        }
+        self.scan(copy, klass, object.address());
         copy
     }
 
     #[cold]
+    fn take_beyond_buffer(&mut self, header: u32, size: usize) -> usize {
+        if header & AGE_MASK < self.tenuring_bits {
+            if let Some(address) = self.young.take_beyond(size, &self.shared.young) {
+                return address;
+            }
+            // The survivor space is full, unless this is a large object.
+            if size < CARD_SIZE {
+                self.tenuring_bits = 0;
+            }
+        }
+        let address = self.old.take(size).or_else(|| self.old.take_beyond(size, &self.shared.old));
+        address.expect("the old space has room for the whole nursery")
+    }
+
+    /// Drops a copy that has lost against the one in `winner`, which it returns.
+    #[cold]
+    fn discard(&mut self, address: usize, size: usize, winner: u64) -> Object {
+        self.young.give_back(address, size);
+        self.old.give_back(address, size);
+        forwarding(winner).expect("nothing else changes an object's first word")
+    }
+
+    #[inline(always)]
+    fn scan(&mut self, copy: Object, klass: Klass, origin: usize) {
+        if !klass.is(flags::REFERENCE_ARRAY | flags::WEAK_REFERENCE | flags::PHANTOM_REFERENCE) {
+            copy.for_each_slot(|slot| match self.young_target(slot) {
+                Some(target) if (target.address() + NEAR).wrapping_sub(origin) < 2 * NEAR => {
+                    self.neighbours.push(slot.address())
+                }
+                Some(_) => self.stack.push(Item(slot.address())),
+                None => {}
+            });
+        } else if !klass.is(flags::REFERENCE_ARRAY) {
+            self.scan_reference(copy);
+        } else if let Some(elements) = Item::long_array(copy) {
+            self.stack.push(elements);
+        } else {
+            copy.element_slots().rev().for_each(|slot| self.push(slot));
+        }
+    }
+
+    #[cold]
     fn scan_reference(&mut self, reference: Object) {
-        let referent = reference.slot(self.referent_offset);
+        let referent = reference.slot(self.shared.referent_offset);
         if self.young_target(referent).is_some() {
             self.references.push(reference);
         }
@@ -191,16 +324,17 @@ impl Scavenger {
 }
 
 #[inline(always)]
-fn forwarded(object: Object) -> Option<Object> {
-    // SAFETY: no object is smaller than eight bytes, and a forwarded one has its copy's reference after the header.
-    unsafe {
-        let word = (object.address() as *const u64).read();
-        if word as u32 & FORWARDED != 0 {
-            Some(Object::decompress((word >> 32) as u32).unwrap_unchecked())
-        } else {
-            None
-        }
-    }
+fn first_word<'a>(object: Object) -> &'a AtomicU64 {
+    // SAFETY: objects are aligned to eight bytes, and none is smaller.
+    unsafe { AtomicU64::from_ptr(object.address() as *mut u64) }
+}
+
+/// The copy that an object's first word leads to, if it has been copied.
+#[inline(always)]
+fn forwarding(first_word: u64) -> Option<Object> {
+    // SAFETY: a forwarded object has its copy's reference after the header.
+    (first_word as u32 & FORWARDED != 0)
+        .then(|| unsafe { Object::decompress((first_word >> 32) as u32).unwrap_unchecked() })
 }
 
 /// Copies `size` bytes, and for small objects some more: a fixed size is quicker than a branch on the real one.

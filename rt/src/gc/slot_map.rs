@@ -1,9 +1,11 @@
 //! A bitmap that says which words of a space are reference slots.
 //!
 //! With it, a dirty card is scanned without finding or parsing its objects, so the old space needs no table of object
-//! starts and may have holes. The compiler writes the snapshot's, and the collector keeps the old space's.
+//! starts and may have holes. The compiler writes the snapshot's, and the collector keeps the old space's. The
+//! nursery's is empty except during a full collection.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use javaot_abi::klass::flags;
 use javaot_abi::object::REFERENCE_SIZE;
@@ -14,6 +16,7 @@ use crate::object::{Object, Slot};
 const SLOT_SIZE: usize = REFERENCE_SIZE as usize;
 /// The bytes of a space that one byte of its map covers.
 pub const BYTES_PER_MAP_BYTE: usize = 8 * SLOT_SIZE;
+pub const BYTES_PER_MAP_WORD: usize = 64 * SLOT_SIZE;
 
 #[derive(Clone, Copy)]
 pub struct SlotMap {
@@ -24,7 +27,7 @@ pub struct SlotMap {
 impl SlotMap {
     /// # Safety
     /// `map` must cover, in whole cards, every address that the methods are given, from the card at `space_start` on.
-    /// If it is to be changed it must be writable, with eight bytes to spare.
+    /// If it is to be changed it must be writable and aligned, with eight bytes to spare.
     pub unsafe fn new(map: usize, space_start: usize) -> SlotMap {
         SlotMap { origin: map.wrapping_sub(space_start / BYTES_PER_MAP_BYTE) }
     }
@@ -46,57 +49,75 @@ impl SlotMap {
     pub fn for_each_in_card(self, card: usize, mut visit: impl FnMut(Slot)) {
         for half in [card, card + CARD_SIZE / 2] {
             // SAFETY: the promise made to `new`.
-            let mut bits = unsafe { self.locate(half).0.cast::<u64>().read_unaligned() };
-            while bits != 0 {
-                // SAFETY: the map says so.
-                visit(unsafe { Slot::at(half + bits.trailing_zeros() as usize * SLOT_SIZE) });
-                bits &= bits - 1;
+            each_slot(half, unsafe { self.locate(half).0.cast::<u64>().read_unaligned() }).for_each(&mut visit);
+        }
+    }
+
+    /// The word for the [`BYTES_PER_MAP_WORD`] bytes from an address that is a multiple of that.
+    #[inline(always)]
+    pub fn word<'a>(self, address: usize) -> &'a AtomicU64 {
+        // SAFETY: the promise made to `new`.
+        unsafe { AtomicU64::from_ptr(self.locate(address).0.cast()) }
+    }
+
+    /// A slot's bit in its word.
+    #[inline(always)]
+    pub fn bit(address: usize) -> u64 {
+        1 << (address / SLOT_SIZE % 64)
+    }
+
+    /// The memory that holds the map of a range.
+    pub fn memory_for(self, range: Range<usize>) -> Range<usize> {
+        self.locate(range.start).0 as usize..self.locate(range.end).0 as usize
+    }
+
+    /// Records the slots of an object. Unless `SHARED`, no other thread may be at work in the next two words of the map.
+    #[inline(always)]
+    pub fn add<const SHARED: bool>(self, object: Object) {
+        let klass = object.klass();
+        if klass.reference_map & 1 != 0 {
+            self.add_bits::<SHARED>(object.address(), u64::from(klass.reference_map - 1));
+        } else if klass.is(flags::REFERENCE_ARRAY) {
+            let (mut start, mut rest) = (object.data::<u8>() as usize, object.length());
+            while rest != 0 {
+                let count = rest.min(64 - start / SLOT_SIZE % 64);
+                self.add_bits::<SHARED>(start, !0 >> (64 - count));
+                (start, rest) = (start + count * SLOT_SIZE, rest - count);
+            }
+        } else {
+            object.for_each_slot(|slot| self.add_bits::<SHARED>(slot.address(), 1));
+        }
+    }
+
+    #[inline(always)]
+    fn add_bits<const SHARED: bool>(self, address: usize, bits: u64) {
+        let start = address - address % BYTES_PER_MAP_WORD;
+        let bits = u128::from(bits) << (address / SLOT_SIZE % 64);
+        for (word, bits) in
+            [(self.word(start), bits as u64), (self.word(start + BYTES_PER_MAP_WORD), (bits >> 64) as u64)]
+        {
+            if !SHARED {
+                word.store(word.load(Relaxed) | bits, Relaxed);
+            } else if bits != 0 {
+                word.fetch_or(bits, Relaxed);
             }
         }
     }
+}
 
-    /// Records the slots of an object that has just arrived in the space.
-    #[inline(always)]
-    pub fn add(self, object: Object) {
-        let klass = object.klass();
-        if klass.reference_map & 1 != 0 {
-            self.add_bits(object.address(), klass.reference_map - 1);
-        } else if klass.is(flags::REFERENCE_ARRAY) {
-            let start = object.data::<u8>() as usize;
-            self.fill(start..start + object.length() * SLOT_SIZE, true);
-        } else {
-            object.for_each_slot(|slot| self.add_bits(slot.address(), 1));
-        }
-    }
+/// The slots that some of the bits in the map's word for `address` stand for.
+#[inline(always)]
+pub fn each_slot(address: usize, bits: u64) -> impl Iterator<Item = Slot> {
+    // SAFETY: the map says so.
+    bits_of(bits).map(move |bit| unsafe { Slot::at(address + bit * SLOT_SIZE) })
+}
 
-    #[inline(always)]
-    fn add_bits(self, address: usize, bits: u32) {
-        // Aligned words, so that the next object's update is forwarded from this one's store.
-        let word = self.locate(address & !(32 * SLOT_SIZE - 1)).0.cast::<u32>();
-        let bits = u64::from(bits) << (address / SLOT_SIZE % 32);
-        // SAFETY: the promise made to `new`.
-        unsafe {
-            *word |= bits as u32;
-            *word.add(1) |= (bits >> 32) as u32;
-        }
-    }
-
-    pub fn remove(self, range: Range<usize>) {
-        self.fill(range, false);
-    }
-
-    fn fill(self, range: Range<usize>, value: bool) {
-        let ((first, first_bit), (last, end_bit)) = (self.locate(range.start), self.locate(range.end));
-        let (from_first, before_end) = (0xFF << first_bit, !(0xFF << end_bit));
-        let pattern = if value { 0xFF } else { 0 };
-        // SAFETY: the promise made to `new`.
-        let blend = |byte: *mut u8, mask: u8| unsafe { *byte = *byte & !mask | pattern & mask };
-        if first == last {
-            return blend(first, from_first & before_end);
-        }
-        blend(first, from_first);
-        // SAFETY: the promise made to `new`.
-        unsafe { first.add(1).write_bytes(pattern, last as usize - first as usize - 1) };
-        blend(last, before_end);
-    }
+/// The numbers of the bits that are set, in rising order.
+#[inline(always)]
+pub fn bits_of(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(bit)
+    })
 }

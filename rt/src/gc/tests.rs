@@ -164,6 +164,34 @@ fn random_graphs_survive_collections() {
     }
 }
 
+/// Large enough for helpers to join in. Each node is shared by many slots, for which the threads race.
+#[test]
+fn threads_agree_on_one_copy_of_each_object() {
+    const NODES: u32 = 60_000;
+    let element = |array: Object, index: u32| array.slot(LEFT + 4 * index);
+    let mut program = Program::new(64 << 20, true);
+    let table = program.add_root(Kind::Array, 4 * NODES);
+    let mut hashes = vec![None; NODES as usize];
+    for round in 0..12 {
+        for label in (0..NODES).filter(|&label| round == 0 || !(label + round).is_multiple_of(3)) {
+            let node = program.try_allocate(Kind::Node, label).unwrap();
+            (0..4).for_each(|part| store(element(program.roots[table], part * NODES + label), node));
+            store(node.slot(LEFT), node);
+            hashes[label as usize] = label.is_multiple_of(5).then(|| identity_hash(node));
+        }
+        program.collect(if round % 3 == 2 { Collection::Full } else { Collection::Young }, 0);
+        for label in 0..NODES {
+            let node = element(program.roots[table], label).get().unwrap();
+            assert_eq!((node.length(), node.slot(LEFT).get()), (label as usize, Some(node)));
+            assert!((1..4).all(|part| element(program.roots[table], part * NODES + label).get() == Some(node)));
+            let hash = &mut hashes[label as usize];
+            if hash.is_some() || (label + round).is_multiple_of(7) {
+                assert_eq!(*hash.get_or_insert(identity_hash(node)), identity_hash(node));
+            }
+        }
+    }
+}
+
 #[test]
 fn statics_keep_objects_for_good() {
     let mut program = Program::new(16 << 20, true);

@@ -16,7 +16,8 @@ enum Source {
     Field(Object, Slot),
 }
 
-pub fn verify(heap: &mut Heap, roots: &mut Roots) -> Result<(), String> {
+/// Returns the number of live objects.
+pub fn verify(heap: &mut Heap, roots: &mut Roots) -> Result<usize, String> {
     let mut work = Vec::new();
     heap.visit_roots(roots, &mut |object| work.push((Source::Root, *object)));
     for card in heap.writable_snapshot().step_by(CARD_SIZE) {
@@ -29,8 +30,8 @@ pub fn verify(heap: &mut Heap, roots: &mut Roots) -> Result<(), String> {
         });
     }
 
-    let mut spaces =
-        [heap.old, heap.survivors, heap.eden].map(|space| (space.used(), vec![false; space.used().len() / 8]));
+    let mut spaces = heap.occupied().map(|space| (space.clone(), vec![false; space.len() / 8]));
+    let mut count = 0;
     while let Some((source, object)) = work.pop() {
         let address = object.address();
         let fail = |problem| Err(format!("{} refers to {address:#x}, {problem}", describe(source)));
@@ -47,8 +48,12 @@ pub fn verify(heap: &mut Heap, roots: &mut Roots) -> Result<(), String> {
         if is_static(address) {
             continue;
         }
-        if matches!(source, Source::Snapshot(slot) if !cards::is_dirty(slot.address())) {
+        if matches!(source, Source::Snapshot(slot) if cards::is_clean(slot.address())) {
             return fail("but its card is clean");
+        }
+        if matches!(source, Source::Snapshot(slot) if address >= heap.nursery_start && !cards::is_dirty(slot.address()))
+        {
+            return fail("which is young, but its card is only remembered");
         }
         let Some((space, seen)) = spaces.iter_mut().find(|(space, _)| space.contains(&address)) else {
             return fail("which is in no space");
@@ -66,9 +71,10 @@ pub fn verify(heap: &mut Heap, roots: &mut Roots) -> Result<(), String> {
         if address + object.size() > space.end {
             return fail("which runs past the end of its space");
         }
+        count += 1;
         object.for_each_slot(|slot| work.extend(slot.get().map(|target| (Source::Field(object, slot), target))));
     }
-    Ok(())
+    Ok(count)
 }
 
 /// Whether Klasses and objects that never move can lie at the address.

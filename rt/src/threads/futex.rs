@@ -14,6 +14,11 @@ pub fn wait(word: &AtomicU32, expected: u32, timeout: Option<Duration>) {
 
 /// Safe to call in a signal handler.
 pub fn wake_one(word: &AtomicU32) {
+    wake(word, 1);
+}
+
+pub fn wake(word: &AtomicU32, count: usize) {
+    let count = i32::try_from(count).unwrap_or(i32::MAX);
     // SAFETY: the pointer is valid for the call.
-    unsafe { libc::syscall(libc::SYS_futex, word, libc::FUTEX_WAKE | libc::FUTEX_PRIVATE_FLAG, 1) };
+    unsafe { libc::syscall(libc::SYS_futex, word, libc::FUTEX_WAKE | libc::FUTEX_PRIVATE_FLAG, count) };
 }

@@ -5,9 +5,11 @@
 pub mod futex;
 pub mod monitor;
 mod monitor_table;
+pub mod os_thread;
 mod park;
 mod safepoint;
 mod spawn;
+pub mod spin;
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};

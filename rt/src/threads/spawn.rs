@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::{Relaxed, Release};
 use javaot_abi::stubs::STACK_SLACK;
 
 use super::safepoint::{REGISTRY, Registry, STACK_RESERVE};
-use super::{Status, Thread, monitor};
+use super::{Status, Thread, monitor, os_thread};
 use crate::mapping::{Mapping, PAGE_ALIGNMENT};
 use crate::object::Object;
 use crate::options::OPTIONS;
@@ -71,7 +71,7 @@ pub fn spawn(current: &Thread, java_thread: Option<Object>, stack_size: Option<u
     let size = java_stack_size(stack_size);
     thread.ordinary_stack_limit.set(size);
     current.blocking(|| {
-        let started = create_os_thread(thread, size + STACK_MARGIN);
+        let started = os_thread::create(thread_main, std::ptr::from_ref(thread) as usize, size + STACK_MARGIN);
         if !started {
             lock(&REGISTRY).remove(thread);
         }
@@ -122,22 +122,8 @@ impl Thread {
     }
 }
 
-fn create_os_thread(thread: &'static Thread, stack_size: usize) -> bool {
-    let (mut attributes, mut id) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-    let attributes = attributes.as_mut_ptr();
-    // SAFETY: the attributes are initialised before use, and the thread record is never freed.
-    unsafe {
-        libc::pthread_attr_init(attributes);
-        libc::pthread_attr_setstacksize(attributes, stack_size);
-        libc::pthread_attr_setdetachstate(attributes, libc::PTHREAD_CREATE_DETACHED);
-        let status = libc::pthread_create(id.as_mut_ptr(), attributes, thread_main, thread as *const _ as *mut _);
-        libc::pthread_attr_destroy(attributes);
-        status == 0
-    }
-}
-
 extern "C" fn thread_main(thread: *mut c_void) -> *mut c_void {
-    // SAFETY: `create_os_thread` passes a thread record.
+    // SAFETY: `spawn` passes a thread record, and those are never freed.
     let thread: &'static Thread = unsafe { &*thread.cast() };
     let near_stack_top = &raw const thread as usize;
     run(thread, near_stack_top - thread.ordinary_stack_limit.get(), image::header().thread_entry, 0);
