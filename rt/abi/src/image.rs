@@ -78,13 +78,14 @@ pub mod table {
 
 /// Builds the table of interned strings from each one's `hashCode()` and compressed reference.
 ///
-/// It is a list (see [`crate::klass`]) whose length is a power of two, probed linearly from the hash with its upper
-/// half folded into the lower, up to a 0.
+/// It is a list (see [`crate::klass`]) whose length is a power of two, probed linearly up to a 0. Similar names have
+/// neighbouring hashes, so the probe starts from the hash times 2^32 over the golden ratio, with its halves folded.
 pub fn interned_strings(strings: &[(i32, u32)]) -> Vec<u8> {
     let mut slots = vec![0; (strings.len() * 3 / 2 + 1).next_power_of_two()];
     let mask = slots.len() - 1;
     for &(hash, reference) in strings {
-        let mut index = (hash as u32 ^ (hash as u32 >> 16)) as usize & mask;
+        let spread = (hash as u32).wrapping_mul(0x9E37_79B9);
+        let mut index = (spread ^ (spread >> 16)) as usize & mask;
         while slots[index] != 0 {
             index = (index + 1) & mask;
         }

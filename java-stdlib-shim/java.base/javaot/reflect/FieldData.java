@@ -1,10 +1,15 @@
 package javaot.reflect;
 
+import java.lang.reflect.DeclaredMembers;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import javaot.boot.BuildTime;
 
 /** A declared field. None of the types that it names are resolved. */
 public final class FieldData {
+    /** Programs go through a class's fields one by one, and must not pay for all of them each time. */
+    private static volatile FieldData[] latest;
+
     public final Class<?> holder;
     public final int slot;
     public final int modifiers;
@@ -46,7 +51,16 @@ public final class FieldData {
         variable = new Variable(data);
     }
 
+    /** Nobody may write to the array. */
     public static FieldData[] all(Class<?> holder) {
+        if (BuildTime.isNow()) {
+            return decode(holder);
+        }
+        FieldData[] known = latest;
+        return known != null && known.length > 0 && known[0].holder == holder ? known : (latest = decode(holder));
+    }
+
+    private static FieldData[] decode(Class<?> holder) {
         if (!ClassData.exists(holder)) {
             return new FieldData[0];
         }
@@ -79,7 +93,14 @@ public final class FieldData {
     }
 
     public static FieldData of(Field field) {
-        return declared(field.getDeclaringClass(), field.getName(), field.getType().descriptorString());
+        int slot = DeclaredMembers.slot(field);
+        FieldData[] all = all(field.getDeclaringClass());
+        // Slots ascend, and lack only the fields that reflection hides.
+        int index = Math.min(slot, all.length - 1);
+        while (all[index].slot != slot) {
+            index--;
+        }
+        return all[index];
     }
 
     public boolean isStatic() {

@@ -1,9 +1,13 @@
 package javaot.reflect;
 
 import java.lang.reflect.Modifier;
+import javaot.boot.BuildTime;
 
 /** A declared method or constructor. None of the types that it names are resolved until they are asked for. */
 public final class MethodData {
+    /** Programs go through a class's methods one by one, and must not pay for all of them each time. */
+    private static volatile MethodData[] latest;
+
     public final Class<?> holder;
     public final int slot;
     public final int modifiers;
@@ -46,7 +50,16 @@ public final class MethodData {
         annotations = parameterAnnotations = annotationDefault = typeAnnotations = parameters = null;
     }
 
+    /** Nobody may write to the array. */
     public static MethodData[] all(Class<?> holder) {
+        if (BuildTime.isNow()) {
+            return decode(holder);
+        }
+        MethodData[] known = latest;
+        return known != null && known.length > 0 && known[0].holder == holder ? known : (latest = decode(holder));
+    }
+
+    private static MethodData[] decode(Class<?> holder) {
         if (!ClassData.exists(holder)) {
             return MadeClass.of(holder) == null ? new MethodData[0] : MadeClass.of(holder).methods();
         }

@@ -32,7 +32,12 @@ public final class InternedStrings {
     private InternedStrings() {}
 
     public static String intern(String text) {
-        int hash = text.hashCode() ^ text.hashCode() >>> 16;
+        int spread = text.hashCode() * 0x9E3779B9;
+        int hash = spread ^ spread >>> 16;
+        String recent = findWeak(text, hash);
+        if (recent != null) {
+            return recent;
+        }
         long table = Intrinsics.table(SNAPSHOT_TABLE);
         int mask = Vm.listLength(table) - 1;
         for (int i = hash & mask, reference; table != 0 && (reference = Vm.listItem(table, i)) != 0; i = i + 1 & mask) {
@@ -44,15 +49,25 @@ public final class InternedStrings {
         return internWeakly(text, hash);
     }
 
-    private static synchronized String internWeakly(String text, int hash) {
-        if (buckets == null) {
-            buckets = new Entry[FIRST_CAPACITY];
-        }
-        for (Entry entry = buckets[hash & buckets.length - 1]; entry != null; entry = entry.next) {
+    /** Without the lock it may miss an entry that is being moved, but what it finds is right. */
+    private static String findWeak(String text, int hash) {
+        Entry[] table = buckets;
+        for (Entry entry = table == null ? null : table[hash & table.length - 1]; entry != null; entry = entry.next) {
             String known = entry.hash == hash ? entry.get() : null;
             if (text.equals(known)) {
                 return known;
             }
+        }
+        return null;
+    }
+
+    private static synchronized String internWeakly(String text, int hash) {
+        if (buckets == null) {
+            buckets = new Entry[FIRST_CAPACITY];
+        }
+        String known = findWeak(text, hash);
+        if (known != null) {
+            return known;
         }
         if (entries == buckets.length) {
             rebuild();

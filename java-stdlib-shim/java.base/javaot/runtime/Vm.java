@@ -51,7 +51,15 @@ public final class Vm {
     }
 
     /** Decodes modified UTF-8 that the compiler wrote. */
+    @SuppressWarnings("deprecation")
     public static String decodeText(byte[] bytes, int start, int length) {
+        int bits = 0;
+        for (int at = start; at < start + length; at++) {
+            bits |= bytes[at];
+        }
+        if (bits >= 0) {
+            return new String(bytes, 0, start, length);
+        }
         char[] chars = new char[length];
         int count = 0;
         for (int at = start; at < start + length; ) {

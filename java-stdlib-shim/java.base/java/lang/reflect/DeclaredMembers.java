@@ -88,6 +88,10 @@ public final class DeclaredMembers {
                 : ((Constructor<?>) executable).getSlot();
     }
 
+    public static int slot(Field field) {
+        return ((FieldPatch) (Object) field).slot;
+    }
+
     @Patches("java.lang.reflect.RecordComponent")
     static final class RecordComponentPatch {
         @Shadow Class<?> clazz;
@@ -112,6 +116,8 @@ public final class DeclaredMembers {
 
     @Patches("java.lang.reflect.Field")
     static final class FieldPatch {
+        @Shadow int slot;
+
         @Shadow @Reset(why = "Making it initialises the class.")
         FieldAccessor fieldAccessor;
 
