@@ -1,11 +1,12 @@
 //! A guess at how much each method's speed matters, which decides how much code it may take.
 //!
-//! The application's methods are all taken to be hot, since any of them may be. Heat flows from there along calls
-//! into the class library, fading with each step, so the bulk of the library is compiled for size.
+//! The application's methods are taken to be hot, since any of them may be, unless only initialisers and paths to an
+//! exception lead to them. Heat flows from there along calls into the class library, fading with each step, so the bulk
+//! of the library is compiled for size.
 
 use std::collections::BinaryHeap;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 
 use super::knowledge::Knowledge;
 use crate::ir::{Callee, Op};
@@ -28,9 +29,10 @@ impl Heat {
             measured.hotness.iter().for_each(|(&method, hotness)| heat.0[method] = hotness * HOT);
             return heat;
         }
+        let repeatable = find_repeatable(known);
         let is_own = |&method: &MethodId| {
-            let data = program.method(method);
-            !program.class(data.holder).is_platform() && data.name != "<clinit>" && !world.cold_methods.contains(method)
+            let is_platform = program.class(program.method(method).holder).is_platform();
+            !is_platform && repeatable.contains(method) && !world.cold_methods.contains(method)
         };
         let own: Vec<MethodId> = world.methods.keys().copied().filter(is_own).collect();
         let start = 2.0 * HOT * (SMALL_APPLICATION / own.len() as f32).clamp(0.125, 1.0);
@@ -71,4 +73,34 @@ impl Heat {
     pub fn of(&self, method: MethodId) -> f32 {
         self.0[method].max(1.0)
     }
+}
+
+/// The methods that the program's main work may call, on paths that end in no exception.
+fn find_repeatable(known: &Knowledge) -> EntitySet<MethodId> {
+    let world = known.world;
+    let initializing = reached_from(known, world.deferred.values().flatten().copied(), false);
+    // Reflection makes entry points of methods that are there for an initialiser.
+    let is_working = |&method: &MethodId| !initializing.contains(method) && !world.cold_methods.contains(method);
+    reached_from(known, world.entry_points.iter().copied().filter(is_working), true)
+}
+
+fn reached_from(known: &Knowledge, roots: impl Iterator<Item = MethodId>, dispatches: bool) -> EntitySet<MethodId> {
+    let (mut reached, mut dispatched, mut pending) = (EntitySet::new(), EntitySet::new(), Vec::from_iter(roots));
+    while let Some(method) = pending.pop() {
+        let Some((graph, outline)) = known.method(method).filter(|_| reached.insert(method)) else { continue };
+        for &block in outline.flow.order.iter().filter(|&&block| !outline.is_cold(block)) {
+            for (_, node) in graph.nodes(&[block]) {
+                match node.op {
+                    Op::Call(Callee::Direct(target)) => pending.push(target),
+                    Op::Call(Callee::Virtual(called) | Callee::Interface(called)) => {
+                        let targets = known.world.call_targets.get(&called);
+                        pending
+                            .extend(targets.filter(|_| dispatches && dispatched.insert(called)).into_iter().flatten());
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+    reached
 }

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
+use javaot_abi::object::init_state;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -13,6 +14,7 @@ use super::guesses::Favourites;
 use super::heat::Heat;
 use super::hierarchy::Hierarchy;
 use super::initialized::Initialized;
+use super::interests::Interests;
 use super::outline::Outline;
 use super::type_flow::TypeFlow;
 use crate::analysis::World;
@@ -31,6 +33,7 @@ pub struct Knowledge<'a> {
     pub field_values: FieldValues,
     pub types: TypeFlow,
     pub heat: Heat,
+    pub interests: Interests,
     pub favourites: Favourites,
     /// In the order of `world.methods`.
     outlines: Vec<Outline>,
@@ -54,6 +57,7 @@ impl<'a> Knowledge<'a> {
             field_values: FieldValues::default(),
             types: TypeFlow::default(),
             heat: Heat::default(),
+            interests: Interests::default(),
             outlines: Vec::new(),
             returning: EntitySet::new(),
             reassigned: EntitySet::new(),
@@ -69,6 +73,7 @@ impl<'a> Knowledge<'a> {
         world.methods.values().for_each(|graph| known.survey(graph));
         let graphs: Vec<&Graph> = world.methods.values().collect();
         known.outlines = graphs.par_iter().map(|graph| Outline::new(&known, graph)).collect();
+        known.interests = Interests::new(&known);
         let others = || (Heat::new(&known), Effects::new(&known), Initialized::new(&known), FieldValues::new(&known));
         (known.types, (known.heat, known.effects, known.initialized, known.field_values)) =
             rayon::join(|| time("type flow", || TypeFlow::new(&known)), || time("other program facts", others));
@@ -191,6 +196,10 @@ impl<'a> Knowledge<'a> {
     /// The same, if it never changes.
     pub fn constant_field(&self, object: Option<ObjectId>, field: FieldId) -> Option<Constant> {
         let data = self.program.field(field);
+        if data.flags.contains(Flags::INJECTED) && data.name == "initState" {
+            let is_initialized = !self.world.deferred.contains_key(&self.heap.mirrored_class(object?)?);
+            return is_initialized.then_some(Constant::Int(init_state::INITIALIZED.into()));
+        }
         let is_constructed = match object {
             Some(object) => self.program.is_subtype(self.heap.class_of(object), data.holder).then_some(true)?,
             None => !self.world.written_fields.contains(field),

@@ -16,6 +16,7 @@ mod heat;
 mod hierarchy;
 mod initialized;
 mod inliner;
+mod interests;
 mod knowledge;
 mod outline;
 mod probes;

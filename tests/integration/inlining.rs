@@ -36,46 +36,30 @@ cases! {
         static int f(int a, int b) { try { return (int) SCALE.invokeExact(a, b); } catch (Throwable e) { return 0; } }
     "# => expect![[r#"
         b0(v0: int, v1: int):
-          v2 = load_field Class.initState object
-          v3 = ne v2, 3
-          if v3 then b1 else b4
-        b1:
-          call ClassInitialization.initialize object
-          goto b2 catch b3
-        b2:
-          goto b4
-        b3: cold
-          return 0
-        b4:
-          v4 = mul v0, v1
-          return v4
+          v2 = mul v0, v1
+          return v2
     "#]];
 
     constant_virtual_handle_is_inlined: r#"
-        static final MethodHandle IS_EMPTY = find();
+        static class Cell { int x; int get() { return x; } }
+        static void instances() { new Cell().x = (int) System.nanoTime(); }
+        static final MethodHandle GET = find();
         static MethodHandle find() {
-            try { return MethodHandles.lookup().findVirtual(String.class, "isEmpty", MethodType.methodType(boolean.class)); }
+            try { return MethodHandles.lookup().findVirtual(Cell.class, "get", MethodType.methodType(int.class)); }
             catch (ReflectiveOperationException e) { throw new AssertionError(e); }
         }
-        static boolean f(String text) {
-            try { return text != null && (boolean) IS_EMPTY.invokeExact(text); } catch (Throwable e) { return false; }
+        static int f(Cell cell) {
+            try { return cell == null ? 0 : (int) GET.invokeExact(cell); } catch (Throwable e) { return -1; }
         }
     "# => expect![[r#"
         b0(v0: ref):
-          v1 = eq v0, null
-          if v1 then b3(0) else b1
+          v1 = ne v0, null
+          if v1 then b1 else b2(0)
         b1:
-          v2 = load_field String.value v0
-          null_check v2
-          goto b2 catch b4
-        b2:
-          v3 = array_length v2
-          v4 = select v3, 0, 1
-          goto b3(v4)
-        b3(v5: int):
-          return v5
-        b4: cold
-          return 0
+          v2 = load_field Cell.x v0
+          goto b2(v2)
+        b2(v3: int):
+          return v3
     "#]];
 
     box_cancels_against_its_unboxing: "

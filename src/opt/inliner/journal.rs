@@ -11,7 +11,6 @@ use crate::model::{ClassId, MethodId, Program};
 /// The queues of calls that wait, in the order in which they are drained.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Queue {
-    Strings,
     General,
     Virtual,
     MethodHandle,
@@ -55,7 +54,6 @@ impl Display for Reason {
             Reason::FewTargets => "it has few targets",
             Reason::LikelyReceivers => "they are likely",
             Reason::Replayed => "the replay file says so",
-            Reason::Waits(Queue::Strings) => "it waits for the whole string",
             Reason::Waits(Queue::General) => "it waits for room in the caller",
             Reason::Waits(Queue::Virtual) => "it waits for the receiver's class",
             Reason::Waits(Queue::MethodHandle) => "it waits for a constant handle",

@@ -7,7 +7,7 @@ use super::calls::Site;
 use super::control::Source;
 use super::{Inlining, Rewriter};
 use crate::ir::{Callee, Op, Value};
-use crate::model::{Flags, Kind, MethodId};
+use crate::model::{Flags, MethodId};
 use crate::opt::guesses::is_seldom_called;
 use crate::opt::heat::HOT;
 use crate::opt::inliner::{Answer, BUDGET, Claim, Question, Queue, Reason};
@@ -44,10 +44,10 @@ impl<'a> Rewriter<'a> {
         reason.inlines()
     }
 
-    /// Whether a call of the method would be inlined here, now or in a later round.
+    /// Whether a call of the method would be inlined here.
     pub(super) fn would_inline(&self, method: MethodId, site: Site) -> bool {
         let reason = self.inlinable(method, site).map(|outline| self.weigh(method, outline, site));
-        reason.is_ok_and(|reason| reason.inlines() || matches!(reason, Reason::Waits(Queue::Strings | Queue::Boxing)))
+        reason.is_ok_and(Reason::inlines)
     }
 
     pub(super) fn ask(&mut self, method: MethodId, site: Site) -> Option<Question> {
@@ -74,12 +74,13 @@ impl<'a> Rewriter<'a> {
     /// The target's outline, or an obstacle that not even a replay overrules.
     fn inlinable(&self, method: MethodId, site: Site) -> Result<&'a Outline, Reason> {
         let (_, outline) = self.known.method(method).ok_or(Reason::NoCode)?;
+        let op = Op::Call(Callee::Direct(method));
         if self.known.program.method(method).flags.contains(Flags::DONT_INLINE) {
             Err(Reason::Forbidden)
-        } else if self.known.never_returns(Op::Call(Callee::Direct(method))) {
+        } else if self.known.never_returns(op) {
             Err(Reason::NeverReturns)
-        } else if let Some(queue) = self.postponing_queue(method) {
-            Err(Reason::Waits(queue))
+        } else if self.inlining < Inlining::Everything && self.known.boxed_field(op).is_some() {
+            Err(Reason::Waits(Queue::Boxing))
         } else if self.callers(site).count() > MOST_FORCED_DEPTH {
             Err(Reason::TooDeep)
         } else if self.size > FORCED_BUDGET {
@@ -87,12 +88,6 @@ impl<'a> Rewriter<'a> {
         } else {
             Ok(outline)
         }
-    }
-
-    /// Some calls stay whole until a pass has had its chance to remove them.
-    fn postponing_queue(&self, method: MethodId) -> Option<Queue> {
-        let is_boxing = self.known.boxed_field(Op::Call(Callee::Direct(method))).is_some();
-        (self.inlining < Inlining::Everything && is_boxing).then_some(Queue::Boxing)
     }
 
     fn weigh(&self, method: MethodId, outline: &Outline, site: Site) -> Reason {
@@ -140,15 +135,20 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// How many arguments are constants, new objects, or of a class that the target cannot know.
+    /// How much the arguments tell the target: new objects, and constants and classes that it asks about.
     fn telling_arguments(&self, method: MethodId, site: Site) -> u32 {
-        let weigh = |(index, &argument): (usize, &Value)| match self.node(argument).op {
-            Op::New(_) => 2,
-            Op::Const(_) | Op::NewArray(_) => 1,
-            _ if self.node(argument).kind != Kind::Ref => 0,
-            _ => {
-                let (here, anywhere) = (self.fact(argument), self.known.types.argument(method, index));
-                u32::from(here.exact_class().is_some() && anywhere.exact_class().is_none())
+        let (known, interest) = (self.known, self.known.interests.of(self.known, method));
+        let weigh = |(index, &argument): (usize, &Value)| {
+            let class = self.fact(argument).exact_class();
+            let is_news = class.is_some() && known.types.argument(method, index).exact_class().is_none();
+            // A lambda that is only stored here is called soon after, as in a stream.
+            let is_lambda = class.is_some_and(|class| known.program.class(class).flags.contains(Flags::HIDDEN));
+            match self.node(argument).op {
+                Op::New(_) => 2,
+                _ if is_news && interest.in_class(index) => 2,
+                Op::NewArray(_) => 1,
+                Op::Const(_) if interest.in_value(index) => 1,
+                _ => u32::from(is_lambda),
             }
         };
         site.arguments.iter().enumerate().map(weigh).sum()
