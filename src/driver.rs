@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::analysis::{self, Reasons, Request, World};
 use crate::classpath::ClassPath;
 use crate::layout::Layout;
-use crate::model::{Class, Program};
+use crate::model::{Class, Program, Target};
 use crate::opt::{InliningOptions, InliningReport, Level, Optimizer, Watch};
 use crate::profile::{Fit, Profiling};
 use crate::report::{self, Report, Sizes};
@@ -19,6 +19,7 @@ use crate::{codegen, image};
 
 pub struct Options {
     pub classpath: &'static ClassPath,
+    pub target: Target,
     /// A binary name.
     pub main_class: String,
     pub optimize: bool,
@@ -94,7 +95,7 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
     image::check_toolchain(output)?;
     options.report.as_deref().map(report::check_path).transpose()?;
     progress.begin(Stage::Boot);
-    let (program, runtime) = (Program::new(options.classpath)?, Runtime::embedded()?);
+    let (program, runtime) = (Program::for_target(options.classpath, options.target)?, Runtime::embedded()?);
     let (snapshot, mut world, reasons) = analyze(&program, &runtime, options, progress)?;
     let heap = snapshot.heap();
 
@@ -139,7 +140,7 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
 /// For each reachable method that the pattern names, the chain that keeps it: the method, then a step a line.
 pub fn why(options: &Options, pattern: &str, progress: &dyn Progress) -> Result<Vec<Vec<String>>> {
     progress.begin(Stage::Boot);
-    let program = Program::new(options.classpath)?;
+    let program = Program::for_target(options.classpath, options.target)?;
     let (snapshot, _, reasons) = analyze(&program, &Runtime::embedded()?, options, progress)?;
     let methods = reasons.matching(&program, pattern)?;
     Ok(methods.into_iter().map(|method| reasons.chain(&program, snapshot.heap(), method)).collect())
@@ -148,7 +149,7 @@ pub fn why(options: &Options, pattern: &str, progress: &dyn Progress) -> Result<
 /// For each reachable class whose initialiser is left to run time, its name and why; the application's first.
 pub fn deferred(options: &Options, progress: &dyn Progress) -> Result<Vec<String>> {
     progress.begin(Stage::Boot);
-    let program = Program::new(options.classpath)?;
+    let program = Program::for_target(options.classpath, options.target)?;
     let (snapshot, ..) = analyze(&program, &Runtime::embedded()?, options, progress)?;
     let mut classes: Vec<_> = snapshot.deferred().map(|class| program.class(class)).collect();
     classes.retain(|class| class.initializer.is_some());

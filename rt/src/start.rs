@@ -22,6 +22,7 @@ pub fn argument(index: usize) -> Option<&'static [u8]> {
 /// Only C's start-up code may call this.
 #[cfg_attr(not(test), unsafe(no_mangle))]
 pub unsafe extern "C" fn main(count: i32, arguments: *const *const c_char) -> i32 {
+    check_cpu();
     ARGUMENTS.get_or_init(|| ((count as usize).saturating_sub(1), arguments.wrapping_add(1) as usize));
     for signal in [libc::SIGPIPE, libc::SIGXFSZ] {
         // A write that fails is an IOException. Unlike an ignored signal, a handled one is reset in child processes.
@@ -32,6 +33,14 @@ pub unsafe extern "C" fn main(count: i32, arguments: *const *const c_char) -> i3
     gc::initialize();
     threads::run_main();
     crash::fatal(format_args!("the main entry returned"))
+}
+
+fn check_cpu() {
+    let missing = crate::image::header().cpu_features.missing();
+    if missing.names().next().is_some() {
+        let names = std::fmt::from_fn(|out| missing.names().try_for_each(|name| write!(out, " {name}")));
+        crash::refuse(format_args!("this executable was built for a CPU with features that this one lacks:{names}"));
+    }
 }
 
 extern "C" fn ignore(_signal: i32) {}

@@ -66,13 +66,3 @@ extern "C" fn javaot_frem(dividend: f32, divisor: f32) -> f32 {
 extern "C" fn javaot_drem(dividend: f64, divisor: f64) -> f64 {
     dividend % divisor
 }
-
-#[unsafe(no_mangle)]
-extern "C" fn javaot_fmaf(a: f32, b: f32, c: f32) -> f32 {
-    a.mul_add(b, c)
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn javaot_fma(a: f64, b: f64, c: f64) -> f64 {
-    a.mul_add(b, c)
-}

@@ -105,6 +105,9 @@ pub struct Program {
     #[arg(short, long, value_name = "MODULE[/CLASS]", group = "input", conflicts_with_all = ["jar", "main_class"])]
     pub module: Option<String>,
 
+    #[command(flatten)]
+    pub target: super::target::TargetFlags,
+
     /// Check assertions in the application's classes. Also spelled -ea
     #[arg(long, overrides_with = "enable_assertions")]
     pub enable_assertions: bool,

@@ -22,8 +22,14 @@ pub fn compile_all(
     on_method_done: &(dyn Fn() + Sync),
 ) -> anyhow::Result<Compiled> {
     let world = inputs.world;
-    let broker =
-        Broker { inputs, optimize, quick, on_method_done, targets: arch::Targets::new()?, state: Mutex::default() };
+    let broker = Broker {
+        inputs,
+        optimize,
+        quick,
+        on_method_done,
+        targets: arch::Targets::new(inputs.program.target)?,
+        state: Mutex::default(),
+    };
     let roots = world.entry_points.iter().chain(world.deferred.values().flatten()).copied();
     let direct = roots.chain(world.called_by_tables()).collect();
     let dispatched: Vec<_> = world.dispatched_by_tables().collect();

@@ -85,6 +85,7 @@ impl Image<'_> {
             code_tables: Span { start: code_tables, end: self.tables.end() },
             writable_snapshot: Span { start: layout.writable.start, end: layout.writable.end },
             reference_bitmap,
+            cpu_features: program.target.features,
             main_entry: entry(Helper::MainEntry)?,
             thread_entry: entry(Helper::ThreadEntry)?,
             stack_overflow_entry: entry(Helper::StackOverflow)?,

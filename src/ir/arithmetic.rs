@@ -153,12 +153,16 @@ pub fn holds(comparison: Comparison, left: Constant, right: Constant) -> bool {
 }
 
 macro_rules! integer_math {
-    ($op:expr, $wrap:ident, $value:expr, $second:expr) => {
+    ($op:expr, $wrap:ident, $unsigned:ty, $value:expr, $second:expr) => {
         match $op {
             MathOp::Abs => $wrap($value.wrapping_abs()),
             MathOp::BitCount => Int($value.count_ones() as i32),
             MathOp::LeadingZeros => Int($value.leading_zeros() as i32),
             MathOp::TrailingZeros => Int($value.trailing_zeros() as i32),
+            MathOp::DivideUnsigned | MathOp::RemainderUnsigned => {
+                let (dividend, divisor) = ($value.cast_unsigned(), (to_long($second) as $unsigned).max(1));
+                $wrap(if $op == MathOp::DivideUnsigned { dividend / divisor } else { dividend % divisor }.cast_signed())
+            }
             MathOp::ReverseBytes => $wrap($value.swap_bytes()),
             MathOp::RotateLeft => $wrap($value.rotate_left(to_long($second) as u32)),
             _ => return None,
@@ -184,12 +188,24 @@ pub fn math(op: MathOp, operands: &[Constant]) -> Option<Constant> {
         }
         (MathOp::Abs, Float(bits)) => Float(f32::from_bits(bits).abs().to_bits()),
         (MathOp::Abs, Double(_)) => double(f64::abs),
+        (MathOp::CopySign, _) => match (first, last) {
+            (Float(bits), Float(sign)) => Float(f32::from_bits(bits).copysign(f32::from_bits(sign)).to_bits()),
+            _ => Double(to_double(first).copysign(to_double(last)).to_bits()),
+        },
+        (MathOp::Fma, _) => match *operands {
+            [Float(a), Float(b), Float(c)] => {
+                Float(f32::from_bits(a).mul_add(f32::from_bits(b), f32::from_bits(c)).to_bits())
+            }
+            [a, b, c] => Double(to_double(a).mul_add(to_double(b), to_double(c)).to_bits()),
+            _ => return None,
+        },
+        (MathOp::Elementary(function), _) => Double(function.apply(to_double(first), to_double(last)).to_bits()),
         (MathOp::Sqrt, Double(_)) => double(f64::sqrt),
         (MathOp::Floor, Double(_)) => double(f64::floor),
         (MathOp::Ceil, Double(_)) => double(f64::ceil),
         (MathOp::Rint, Double(_)) => double(f64::round_ties_even),
-        (_, Int(value)) => integer_math!(op, Int, value, last),
-        (_, Long(value)) => integer_math!(op, Long, value, last),
+        (_, Int(value)) => integer_math!(op, Int, u32, value, last),
+        (_, Long(value)) => integer_math!(op, Long, u64, value, last),
         _ => return None,
     })
 }

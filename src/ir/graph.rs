@@ -70,6 +70,13 @@ pub enum MathOp {
     ReverseBytes,
     /// The count is an `Int`.
     RotateLeft,
+    CopySign,
+    Fma,
+    /// These two take a divisor of 0 for 1, so that they may be computed ahead of its check.
+    DivideUnsigned,
+    RemainderUnsigned,
+    /// A call into the runtime.
+    Elementary(javaot_abi::math::Function),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

@@ -94,6 +94,9 @@ impl Verifier<'_> {
                 (vec![kind, kind], kind)
             }
             Op::Math(MathOp::BitCount | MathOp::LeadingZeros | MathOp::TrailingZeros) => (vec![first], Int),
+            Op::Math(MathOp::CopySign | MathOp::DivideUnsigned | MathOp::RemainderUnsigned) => (vec![kind; 2], kind),
+            Op::Math(MathOp::Fma) => (vec![kind; 3], kind),
+            Op::Math(MathOp::Elementary(function)) => (vec![kind; function.arity()], kind),
             Op::Math(MathOp::RotateLeft) => (vec![kind, Int], kind),
             Op::Negate | Op::Math(_) | Op::Vector(VectorOp::Splat(_) | VectorOp::Sum) => (vec![kind], kind),
             Op::Compare(_) | Op::CompareThreeWay { .. } => (vec![first, first], Int),

@@ -51,6 +51,8 @@ bitflags! {
         const RECORD = 1 << 26;
         /// An interface that declares a default method, and so is initialised with its implementers.
         const HAS_DEFAULTS = 1 << 27;
+        /// A method for which the shim has a `@Faster` one.
+        const HAS_FASTER = 1 << 30;
         /// A method that its class file declares native, and to which the shim gives a body.
         const WAS_NATIVE = 1 << 31;
     }

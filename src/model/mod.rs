@@ -21,6 +21,7 @@ mod opcodes;
 mod patch;
 mod program;
 mod resolve;
+mod target;
 mod types;
 
 pub use assembler::Assembler;
@@ -28,5 +29,7 @@ pub use class::*;
 pub use code::*;
 pub use identity::site_name;
 pub use null_messages::NullMessages;
+pub use patch::FASTER_SUFFIX;
 pub use program::{Helper, Known, LinkError, Program};
+pub use target::*;
 pub use types::*;

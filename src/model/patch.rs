@@ -7,6 +7,9 @@ use super::classfile::{Aliases, Annotation, ClassFile, Loadable, Member, RawCode
 use super::{Constant, Flags, InitialValue, leak};
 use crate::classpath::ClassPath;
 
+/// Ends the name under which a `@Faster` method joins its target.
+pub const FASTER_SUFFIX: &str = "$faster";
+
 /// A field before it has an id and an offset.
 #[derive(Clone)]
 pub(super) struct FieldDraft {
@@ -153,6 +156,17 @@ impl Members {
                 let displaced = &original.methods[original.method(name, method.descriptor)?];
                 let flags = displaced.flags.difference(Flags::PUBLIC | Flags::PROTECTED) | Flags::PRIVATE;
                 draft = MethodDraft { name: method.name, flags, ..displaced.clone() };
+            }
+            if directive(&annotations, "Faster").is_some() {
+                let target = &mut self.methods[original.method(method.name, method.descriptor)?];
+                ensure!(
+                    !(target.flags ^ draft.flags).contains(Flags::STATIC),
+                    "{} differs in being static",
+                    target.name
+                );
+                target.flags |= Flags::HAS_FASTER;
+                draft.name = leak(format!("{}{FASTER_SUFFIX}", method.name));
+                draft.flags |= Flags::HIDDEN;
             }
             if self.method(draft.name, draft.descriptor).is_ok() {
                 bail!("method {}{} exists, but is marked neither @Shadow nor @Replace", draft.name, draft.descriptor);

@@ -9,7 +9,7 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
 use super::patch::Patches;
-use super::{BasicType, Class, ClassId, Field, FieldId, Flags, Method, MethodId, Shape, source_name};
+use super::{BasicType, Class, ClassId, Field, FieldId, Flags, Method, MethodId, Shape, Target, source_name};
 use crate::classpath::ClassPath;
 
 /// The error that the JVM would throw where loading or resolution fails.
@@ -111,6 +111,7 @@ impl<K: Hash + Eq, V: Clone> Memo<K, V> {
 
 pub struct Program {
     pub classpath: &'static ClassPath,
+    pub target: Target,
     pub known: Known,
     pub(super) classes: boxcar::Vec<Class>,
     pub(super) methods: boxcar::Vec<Method>,
@@ -133,9 +134,14 @@ pub struct Program {
 
 impl Program {
     pub fn new(classpath: &'static ClassPath) -> Result<Program> {
+        Program::for_target(classpath, Target::default())
+    }
+
+    pub fn for_target(classpath: &'static ClassPath, target: Target) -> Result<Program> {
         let object = ClassId::new(0);
         let mut program = Program {
             classpath,
+            target,
             known: Known {
                 object,
                 class: object,

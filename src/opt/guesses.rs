@@ -21,6 +21,9 @@ const SELDOM_CALLED: &[(&str, &[&str])] = &[
     ("java/util/PriorityQueue", &["grow"]),
     ("java/util/concurrent/ConcurrentHashMap", &["helpTransfer", "initTable", "transfer", "treeifyBin"]),
     ("java/util/concurrent/ConcurrentHashMap$TreeBin", &[]),
+    ("javaot/bulk/Pieces", &["fold", "poll", "scan"]),
+    ("javaot/bulk/Texts", &["longMismatch"]),
+    ("javaot/runtime/Copies", &["copyAny", "copyInPiecesOrThrow"]),
 ];
 
 pub fn is_seldom_called(program: &Program, op: Op) -> bool {

@@ -65,6 +65,7 @@ pub fn optimize_all(cases: &[(&'static str, &str)]) -> BTreeMap<&'static str, St
 
     let classpath = Box::leak(Box::new(ClassPath::open(&JDK, &[folder]).unwrap()));
     let options = Options {
+        target: javaot::model::Target::default(),
         declared_reflection_only: false,
         report: None,
         classpath,

@@ -14,3 +14,4 @@ mod report;
 mod shim;
 mod snapshot;
 mod support;
+mod targets;

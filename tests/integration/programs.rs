@@ -33,6 +33,9 @@ groups! {
     lowering => group("lowering").run_with("-XX:GCStressInterval=97");
     lowering_unoptimized => group("lowering").built_with("-O0").run_with("-XX:GCStressInterval=97");
     optimizer => group("optimizer");
+    tiers => group("tiers");
+    tiers_from_stubs => group("tiers").built_with("--math=stub").built_with("--cpu=native").built_with("-O0");
+    tiers_shared => group("tiers").built_with("--math=shared").built_with("-O0");
     formats => group("formats");
     library => group("library").built_with("-O0");
     os => group("os").run_with("-XX:GCStressInterval=500");

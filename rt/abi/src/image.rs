@@ -23,6 +23,8 @@ pub struct ImageHeader {
     /// or element, null or not. It is padded to whole cards, which take 16 bytes each.
     pub reference_bitmap: u32,
 
+    /// What the code needs of the CPU.
+    pub cpu_features: crate::cpu::Features,
     /// The code of `javaot.runtime.Entry.main()V`.
     pub main_entry: u32,
     /// The code of `javaot.runtime.Entry.thread()V`. The collector starts threads too, so it is always reachable.

@@ -4,6 +4,7 @@
 //! An *address* of type `u32` is an absolute address in the image, and 0 means "none". Everything is little-endian.
 
 pub mod code_tables;
+pub mod cpu;
 pub mod files;
 pub mod image;
 pub mod klass;

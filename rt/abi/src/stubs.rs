@@ -67,8 +67,8 @@ pub const DOUBLE_REMAINDER: &str = "javaot_drem";
 /// The symbol for a Cranelift `LibCall`, given its `Display` name.
 pub fn libcall(name: &str) -> Option<&'static str> {
     Some(match name {
-        "FmaF32" => "javaot_fmaf",
-        "FmaF64" => "javaot_fma",
+        "FmaF32" => crate::native_symbol!(pure, "javaot/runtime/Libm.fma(FFF)F"),
+        "FmaF64" => crate::native_symbol!(pure, "javaot/runtime/Libm.fma(DDD)D"),
         "Memcpy" => "memcpy",
         "Memmove" => "memmove",
         "Memset" => "memset",

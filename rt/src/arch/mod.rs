@@ -10,3 +10,7 @@ pub(crate) use x86_64::*;
 mod x86_64_c_calls;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use x86_64_c_calls::*;
+#[cfg(target_arch = "x86_64")]
+mod x86_64_vectors;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use x86_64_vectors::*;

@@ -5,6 +5,7 @@
 pub mod declare;
 
 pub(crate) use declare::natives;
+mod bulk;
 mod clock;
 mod heap;
 mod klasses;

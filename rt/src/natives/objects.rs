@@ -4,6 +4,7 @@ use javaot_abi::klass::flags;
 use javaot_abi::object::{FIELDS_OFFSET, REFERENCE_SIZE};
 
 use super::natives;
+use super::raw_memory::address;
 use crate::gc::{cards, hash};
 use crate::object::{Object, Slot};
 
@@ -28,17 +29,21 @@ natives! {
     leaf "javaot/runtime/Copies.copyContents(Ljava/lang/Object;Ljava/lang/Object;)V"
     fn copy_contents(original: Object, copy: Object) {
         let (klass, start) = (original.klass(), FIELDS_OFFSET as usize);
-        let size = original.plain_size();
-        // SAFETY: the shim passes a new object of the same class and size, which no other thread can see yet.
+        let size = klass.size as usize;
+        // SAFETY: the shim passes a new instance of the same class, which no other thread can see yet.
         unsafe {
-            ((copy.address() + start) as *mut u8).copy_from((original.address() + start) as *const u8, size - start);
+            move_bytes(address(Some(original), start), address(Some(copy), start), size - start);
             if klass.lock_offset != 0 {
                 *copy.word(klass.lock_offset as usize).as_ptr() = javaot_abi::lock::UNLOCKED;
             }
         }
-        if klass.is(flags::REFERENCE_ARRAY) || !klass.is(flags::ARRAY) {
-            cards::dirty_range(copy.address()..copy.address() + size);
-        }
+        cards::dirty_range(copy.address()..copy.address() + size);
+    }
+
+    leaf "javaot/runtime/Copies.moveBytes(Ljava/lang/Object;JLjava/lang/Object;JI)V"
+    fn move_array_bytes(source: Object, from: usize, target: Object, to: usize, size: u32) {
+        // SAFETY: the shim has checked both ranges.
+        unsafe { move_bytes(address(Some(source), from), address(Some(target), to), size as usize) }
     }
 
     /// `System.arraycopy`, with all its checks. After a failed store check the elements before it have been copied.
@@ -66,8 +71,39 @@ fn copy_elements(source: Object, from: usize, target: Object, to: usize, count: 
         }
     }
     // SAFETY: both ranges have been checked against their arrays.
-    unsafe { to.copy_from(from, count << shift) };
+    unsafe { move_bytes(from, to, count << shift) };
     true
+}
+
+/// `memmove`, without its call where the size is small. No element is split between two stores.
+///
+/// # Safety
+/// Both ranges must be valid.
+#[inline(always)]
+unsafe fn move_bytes(from: *const u8, to: *mut u8, size: usize) {
+    /// Moves the first and the last `T`, which may overlap.
+    #[inline(always)]
+    unsafe fn move_ends<T>(from: *const u8, to: *mut u8, size: usize) {
+        let last = size - size_of::<T>();
+        // SAFETY: both lie within the ranges.
+        unsafe {
+            let (head, tail) = (from.cast::<T>().read_unaligned(), from.add(last).cast::<T>().read_unaligned());
+            to.cast::<T>().write_unaligned(head);
+            to.add(last).cast::<T>().write_unaligned(tail);
+        }
+    }
+    // SAFETY: the caller's promise, and each size is at least that of its type.
+    unsafe {
+        match size {
+            33.. => to.copy_from(from, size),
+            16.. => move_ends::<u128>(from, to, size),
+            8.. => move_ends::<u64>(from, to, size),
+            4.. => move_ends::<u32>(from, to, size),
+            2.. => move_ends::<u16>(from, to, size),
+            1 => to.write(from.read()),
+            0 => {}
+        }
+    }
 }
 
 /// The arrays differ in type, so they do not overlap.

@@ -3,7 +3,8 @@
 use super::natives;
 use crate::object::Object;
 
-fn address(base: Option<Object>, offset: usize) -> *mut u8 {
+/// An offset into an object, or an address if there is none.
+pub(super) fn address(base: Option<Object>, offset: usize) -> *mut u8 {
     base.map_or(0, Object::address).wrapping_add(offset) as *mut u8
 }
 

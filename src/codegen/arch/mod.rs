@@ -7,6 +7,8 @@ use cranelift_codegen::settings::{self, Configurable};
 
 pub use x86_64::*;
 
+use crate::model::Target;
+
 /// Setting this variable runs Cranelift's verifier on every method, which takes a third more time.
 const VERIFY_VARIABLE: &str = "JAVAOT_VERIFY";
 
@@ -17,7 +19,9 @@ pub struct Targets {
 }
 
 impl Targets {
-    pub fn new() -> anyhow::Result<Targets> {
+    pub fn new(target: Target) -> anyhow::Result<Targets> {
+        let mut builder = isa_builder()?;
+        target.features.names().try_for_each(|name| builder.enable(&format!("has_{}", name.replace('.', ""))))?;
         let target = |opt_level| {
             let mut flags = settings::builder();
             flags.set("opt_level", opt_level)?;
@@ -26,7 +30,7 @@ impl Targets {
             }
             flags.set("unwind_info", "false")?;
             flags.set("enable_verifier", &std::env::var_os(VERIFY_VARIABLE).is_some().to_string())?;
-            anyhow::Ok(isa_builder()?.finish(settings::Flags::new(flags))?)
+            anyhow::Ok(builder.finish(settings::Flags::new(flags))?)
         };
         Ok(Targets { optimizing: target("speed")?, quick: target("none")? })
     }

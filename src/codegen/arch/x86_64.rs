@@ -5,7 +5,6 @@ use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::cursor::FuncCursor;
 use cranelift_codegen::ir::{AtomicRmwOp, InstBuilder, MemFlagsData, Value, types};
 use cranelift_codegen::isa;
-use cranelift_codegen::settings::Configurable;
 use javaot_abi::object::REFERENCE_SHIFT;
 use javaot_abi::thread;
 
@@ -20,9 +19,7 @@ pub const FUNCTION_ALIGNMENT: u32 = 16;
 pub const CODE_PADDING: u8 = 0xCC;
 
 pub(super) fn isa_builder() -> anyhow::Result<isa::Builder> {
-    let mut builder = isa::lookup_by_name("x86_64-unknown-linux-gnu")?;
-    builder.enable("x86-64-v2")?;
-    Ok(builder)
+    Ok(isa::lookup_by_name("x86_64-unknown-linux-gnu")?)
 }
 
 /// Fills in the [`CALL_RELOCATION`] at the start of `code`, given the distance from there to the target plus addend.

@@ -109,6 +109,19 @@ impl Lowering<'_> {
             MathOp::TrailingZeros => self.ins().ctz(value),
             MathOp::ReverseBytes => self.ins().bswap(value),
             MathOp::RotateLeft => self.ins().rotl(value, operands[1]),
+            MathOp::CopySign => self.ins().fcopysign(value, operands[1]),
+            MathOp::Fma => self.ins().fma(value, operands[1], operands[2]),
+            MathOp::DivideUnsigned | MathOp::RemainderUnsigned => {
+                let ty = self.value_type(value);
+                let one = self.ins().iconst(ty, 1);
+                let divisor = self.ins().umax(operands[1], one);
+                if op == MathOp::DivideUnsigned {
+                    self.ins().udiv(value, divisor)
+                } else {
+                    self.ins().urem(value, divisor)
+                }
+            }
+            MathOp::Elementary(function) => self.call_c(function.symbol(), operands, Kind::Double),
         };
         let is_count = matches!(op, MathOp::BitCount | MathOp::LeadingZeros | MathOp::TrailingZeros);
         if is_count { self.convert(result, BasicType::Int) } else { result }

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::Parser;
 use super::intrinsics::Intrinsic;
 use super::regions::RegionId;
+use super::substitutes::{substitute, typed_copy};
 use crate::ir::{Callee, Comparison, Edge, Op, Terminator, Value, Values, Way, arithmetic};
 use crate::model::{
     BasicType, BinaryOp, ClassId, Constant, Dispatch, Field, Flags, Instruction, Kind, Method, MethodId, Pc, Switch,
@@ -343,6 +344,7 @@ impl Parser<'_, '_> {
             Some(class) => Callee::Direct(program.select(class, method.id)),
             None if dispatch == Dispatch::Interface => Callee::Interface(method.id),
             None if Intrinsic::of(program, method).is_some() => Callee::Direct(method.id),
+            None if typed_copy(&self.out, method, arguments).is_some() => Callee::Direct(method.id),
             None => Callee::Virtual(method.id),
         }
     }
@@ -364,7 +366,10 @@ impl Parser<'_, '_> {
         match self.out.env.constant_call(target, &constants) {
             Some(_) if kind == Kind::Void => {}
             Some(result) => self.push_constant(result),
-            None => self.push_result(Op::Call(Callee::Direct(target)), arguments, kind),
+            None => {
+                let target = substitute(&self.out, program.method(target), arguments).unwrap_or(target);
+                self.push_result(Op::Call(Callee::Direct(target)), arguments, kind);
+            }
         }
     }
 }

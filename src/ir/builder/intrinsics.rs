@@ -2,11 +2,12 @@
 //!
 //! An intrinsic stands in for each call of its method, and is also the method's own body.
 
+use javaot_abi::math::Function;
 use javaot_abi::object::ARRAY_DATA_OFFSET;
 
 use super::emitter::Emitter;
 use crate::ir::{AtomicOp, Callee, Comparison, MathOp, MemoryOrder, Op, Value, Values};
-use crate::model::{BasicType, BinaryOp, Constant, Kind, Method, MethodId, Program};
+use crate::model::{BasicType, BinaryOp, Constant, Kind, Method, Program, Tier};
 
 #[derive(Clone, Copy)]
 pub enum Intrinsic {
@@ -20,8 +21,7 @@ pub enum Intrinsic {
     /// An unchecked access to the `char` with an index in a `byte[]`.
     Utf16(Op),
     NewArray,
-    /// A call of the faster method with the same name and descriptor in the shim's `Words`.
-    Words(MethodId),
+    Boolean(bool),
 }
 
 impl Intrinsic {
@@ -36,36 +36,10 @@ impl Intrinsic {
             ("java/lang/ref/Reference", "reachabilityFence") => Plain(Op::KeepAlive),
             ("java/lang/Float", "floatToRawIntBits" | "intBitsToFloat") => Plain(Op::Reinterpret),
             ("java/lang/Double", "doubleToRawLongBits" | "longBitsToDouble") => Plain(Op::Reinterpret),
-            ("java/lang/Math" | "java/lang/StrictMath", name) => math(match name {
-                "abs" => MathOp::Abs,
-                "min" => MathOp::Min,
-                "max" => MathOp::Max,
-                "sqrt" => MathOp::Sqrt,
-                "floor" => MathOp::Floor,
-                "ceil" => MathOp::Ceil,
-                "rint" => MathOp::Rint,
-                "multiplyHigh" => MathOp::MultiplyHigh,
-                "unsignedMultiplyHigh" => MathOp::UnsignedMultiplyHigh,
-                _ => return None,
-            }),
-            ("java/lang/Integer" | "java/lang/Long", name) => match name {
-                "bitCount" => math(MathOp::BitCount),
-                "numberOfLeadingZeros" => math(MathOp::LeadingZeros),
-                "numberOfTrailingZeros" => math(MathOp::TrailingZeros),
-                "reverseBytes" => math(MathOp::ReverseBytes),
-                "rotateLeft" => math(MathOp::RotateLeft),
-                "rotateRight" => RotateRight,
-                _ => return None,
-            },
             ("java/lang/StringUTF16", "getChar") => Utf16(Op::LoadRaw(BasicType::Char, MemoryOrder::Plain)),
             ("java/lang/StringUTF16", "putChar") => Utf16(Op::StoreRaw(BasicType::Char, MemoryOrder::Plain)),
-            ("java/lang/StringLatin1", "equals" | "compareTo" | "indexOfChar")
-            | ("java/lang/StringCoding", "countPositives")
-            | ("jdk/internal/util/ArraysSupport", "hashCodeOfUnsigned") => Words(program.declared_method(
-                program.platform_class("javaot/runtime/Words"),
-                method.name,
-                method.descriptor,
-            )?),
+            ("javaot/bulk/Tiers", "hasIntrinsics") => Boolean(program.target.uses(Tier::Intrinsic)),
+            ("javaot/bulk/Tiers", "hasStubs") => Boolean(program.target.uses(Tier::Stub)),
             ("jdk/internal/misc/Unsafe", _) => return of_unsafe(method),
             ("javaot/runtime/Intrinsics", name) => match name {
                 "currentThread" => Plain(Op::RuntimeThread),
@@ -74,9 +48,12 @@ impl Intrinsic {
                 "newInstance" => Plain(Op::NewDynamic),
                 "newArray" => NewArray,
                 "table" => Plain(Op::ImageTable),
+                "isBelow" => Plain(Op::Compare(Comparison::Below)),
+                "divideUnsigned" => math(MathOp::DivideUnsigned),
+                "remainderUnsigned" => math(MathOp::RemainderUnsigned),
                 _ => return None,
             },
-            _ => return None,
+            (class, name) => return of_arithmetic(class, name).filter(|_| program.target.uses(Tier::Intrinsic)),
         })
     }
 
@@ -86,7 +63,7 @@ impl Intrinsic {
             Intrinsic::Nothing => return None,
             Intrinsic::Plain(op) => out.emit(op, arguments, kind),
             Intrinsic::Unsafe(op) => out.emit(op, &arguments[1..], kind),
-            Intrinsic::Words(method) => out.emit(Op::Call(Callee::Direct(method)), arguments, kind),
+            Intrinsic::Boolean(value) => out.int(value.into()),
             Intrinsic::CompareAndSet(ty) => {
                 let old = out.emit(Op::Atomic(AtomicOp::CompareExchange, ty), &arguments[1..], ty.kind());
                 out.emit(Op::Compare(Comparison::Eq), &[old, arguments[3]], kind)
@@ -111,6 +88,37 @@ impl Intrinsic {
         };
         (kind != Kind::Void).then_some(result)
     }
+}
+
+/// The methods that also have a body or a stub, for the later tiers.
+fn of_arithmetic(class: &str, name: &str) -> Option<Intrinsic> {
+    Some(Intrinsic::Plain(Op::Math(match (class, name) {
+        ("java/lang/Math", "copySign") => MathOp::CopySign,
+        ("java/lang/Math" | "java/lang/StrictMath", _) => match name {
+            "abs" => MathOp::Abs,
+            "min" => MathOp::Min,
+            "max" => MathOp::Max,
+            "sqrt" => MathOp::Sqrt,
+            "floor" => MathOp::Floor,
+            "ceil" => MathOp::Ceil,
+            "rint" => MathOp::Rint,
+            "multiplyHigh" => MathOp::MultiplyHigh,
+            "unsignedMultiplyHigh" => MathOp::UnsignedMultiplyHigh,
+            _ => return None,
+        },
+        ("java/lang/Integer" | "java/lang/Long", _) => match name {
+            "bitCount" => MathOp::BitCount,
+            "numberOfLeadingZeros" => MathOp::LeadingZeros,
+            "numberOfTrailingZeros" => MathOp::TrailingZeros,
+            "reverseBytes" => MathOp::ReverseBytes,
+            "rotateLeft" => MathOp::RotateLeft,
+            "rotateRight" => return Some(Intrinsic::RotateRight),
+            _ => return None,
+        },
+        ("javaot/runtime/Libm", "fma") => MathOp::Fma,
+        ("javaot/runtime/Libm", _) => MathOp::Elementary(Function::named(name)?),
+        _ => return None,
+    })))
 }
 
 /// `Unsafe` names its accessors by an action, a type and a memory order, as in `getIntVolatile`.

@@ -11,6 +11,7 @@ mod intrinsics;
 mod reducible;
 mod regions;
 mod strings;
+mod substitutes;
 
 use std::collections::BTreeSet;
 

@@ -1,7 +1,9 @@
 //! Objects, strings, numbers, threads and throwables.
 
+use javaot_abi::math::Function;
+
 use super::{Area, Arguments, VOID, boolean, needs_process, throw, zero};
-use crate::model::{Constant, Flags, Helper, Literal};
+use crate::model::{Constant, Flags, Helper, Literal, Tier};
 use crate::snapshot::heap::{Form, Marks};
 use crate::snapshot::interpreter::{Outcome, Vm, raise};
 use crate::snapshot::machine::Machine;
@@ -24,15 +26,16 @@ pub const NATIVES: Area = &[
     ("java/lang/Double.longBitsToDouble", |_, arguments| Ok(Constant::Double(arguments.long(0) as u64))),
     ("java/lang/StrictMath.sqrt", |_, arguments| apply(f64::sqrt, arguments)),
     ("java/lang/Math.sqrt", |_, arguments| apply(f64::sqrt, arguments)),
-    // Rust calls the same functions of the C library as the executable does.
-    ("javaot/runtime/Libm.sin", |_, arguments| apply(f64::sin, arguments)),
-    ("javaot/runtime/Libm.cos", |_, arguments| apply(f64::cos, arguments)),
-    ("javaot/runtime/Libm.tan", |_, arguments| apply(f64::tan, arguments)),
-    ("javaot/runtime/Libm.exp", |_, arguments| apply(f64::exp, arguments)),
-    ("javaot/runtime/Libm.log", |_, arguments| apply(f64::ln, arguments)),
-    ("javaot/runtime/Libm.pow", |_, arguments| {
-        apply(|base| javaot_abi::math::pow(base, arguments.double(1)), arguments)
-    }),
+    ("javaot/bulk/Tiers.hasStubs", |machine, _| boolean(machine.program.target.uses(Tier::Stub))),
+    ("javaot/runtime/Libm.sin", elementary),
+    ("javaot/runtime/Libm.cos", elementary),
+    ("javaot/runtime/Libm.tan", elementary),
+    ("javaot/runtime/Libm.exp", elementary),
+    ("javaot/runtime/Libm.log", elementary),
+    ("javaot/runtime/Libm.log10", elementary),
+    ("javaot/runtime/Libm.cbrt", elementary),
+    ("javaot/runtime/Libm.tanh", elementary),
+    ("javaot/runtime/Libm.pow", elementary),
     ("java/lang/Thread.currentThread", current_thread),
     ("java/lang/Thread.currentCarrierThread", current_thread),
     ("java/lang/Runtime.availableProcessors", processors),
@@ -107,6 +110,11 @@ fn intern(machine: &mut Machine, arguments: Arguments) -> Outcome<Constant> {
 
 fn apply(function: impl Fn(f64) -> f64, arguments: Arguments) -> Outcome<Constant> {
     Ok(Constant::Double(function(arguments.double(0)).to_bits()))
+}
+
+fn elementary(machine: &mut Machine, arguments: Arguments) -> Outcome<Constant> {
+    let function = Function::named(machine.running().name).ok_or_else(|| machine.malformed())?;
+    apply(|first| function.apply(first, arguments.double(function.arity() - 1)), arguments)
 }
 
 /// A lock only notes its owner until it is released. Anyone else could tell which thread it was.

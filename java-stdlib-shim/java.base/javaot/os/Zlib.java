@@ -3,7 +3,7 @@ package javaot.os;
 import jdk.internal.misc.Unsafe;
 
 /**
- * Compression and checksums. As with {@code Unsafe}, memory is an array and an offset, or null and an address. No
+ * Compression. As with {@code Unsafe}, memory is an array and an offset, or null and an address. No
  * collection can happen during a call, so arrays are used where they lie.
  */
 public final class Zlib {
@@ -36,9 +36,6 @@ public final class Zlib {
     public static native int adler(long stream);
     public static native void reset(long stream);
     public static native void end(long stream);
-
-    public static native int crc32(int crc, byte[] bytes, long from, int length);
-    public static native int adler32(int adler, byte[] bytes, long from, int length);
 
     public static long offsetOf(int index) {
         return Unsafe.ARRAY_BYTE_BASE_OFFSET + index;

@@ -20,4 +20,18 @@ public final class Intrinsics {
 
     /** The address of one of the tables that the compiler makes, or 0 if the image lacks it. */
     public static native long table(int index);
+
+    /** Compares without a sign. */
+    public static native boolean isBelow(int x, int y);
+
+    public static native boolean isBelow(long x, long y);
+
+    /** These four take a divisor of 0 for 1. */
+    public static native int divideUnsigned(int dividend, int divisor);
+
+    public static native long divideUnsigned(long dividend, long divisor);
+
+    public static native int remainderUnsigned(int dividend, int divisor);
+
+    public static native long remainderUnsigned(long dividend, long divisor);
 }

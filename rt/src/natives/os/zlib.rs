@@ -1,4 +1,4 @@
-//! Compression and checksums for `java.util.zip`, by zlib-rs.
+//! Compression for `java.util.zip`, by zlib-rs.
 //!
 //! These are leaf natives, so nothing moves while they read and write arrays in place. A stream keeps no pointer that
 //! outlives a call. The shim checks bounds, and lets one thread at a time use a stream until it ends it.
@@ -8,6 +8,7 @@ use std::ffi::c_char;
 use libz_rs_sys as z;
 
 use crate::natives::natives;
+use crate::natives::raw_memory::address;
 use crate::object::Object;
 
 const WINDOW_BITS: i32 = 15;
@@ -34,11 +35,6 @@ impl Stream {
         (self.z.next_in, self.z.avail_in, self.z.next_out, self.z.avail_out) = (input, available, output, room);
         &mut self.z
     }
-}
-
-/// An offset into an array, or an address if there is no array.
-fn memory(array: Option<Object>, offset: usize) -> *mut u8 {
-    (array.map_or(0, Object::address) + offset) as *mut u8
 }
 
 /// Inflates a whole raw stream, and answers whether it ended.
@@ -77,7 +73,7 @@ natives! {
         // SAFETY: the shim's promises.
         unsafe {
             let deflates = (*stream).deflates;
-            let stream = (*stream).aim(memory(input, from), available, memory(output, to), room);
+            let stream = (*stream).aim(address(input, from), available, address(output, to), room);
             if deflates { z::deflate(stream, flush) } else { z::inflate(stream, flush) }
         }
     }
@@ -86,7 +82,7 @@ natives! {
         stream: *mut Stream, input: Option<Object>, from: usize, available: u32,
         output: Option<Object>, to: usize, room: u32, level: i32, strategy: i32,
     ) -> i32 {
-        let (input, output) = (memory(input, from), memory(output, to));
+        let (input, output) = (address(input, from), address(output, to));
         // SAFETY: the shim's promises.
         unsafe { z::deflateParams((*stream).aim(input, available, output, room), level, strategy) }
     }
@@ -96,7 +92,7 @@ natives! {
         // SAFETY: the shim's promises.
         unsafe {
             let set = if (*stream).deflates { z::deflateSetDictionary } else { z::inflateSetDictionary };
-            set(&mut (*stream).z, memory(array, from), length)
+            set(&mut (*stream).z, address(array, from), length)
         }
     }
 
@@ -134,15 +130,5 @@ natives! {
             let mut stream = Box::from_raw(stream);
             if stream.deflates { z::deflateEnd(&mut stream.z) } else { z::inflateEnd(&mut stream.z) };
         }
-    }
-
-    leaf "javaot/os/Zlib.crc32(I[BJI)I" fn crc32(crc: u32, array: Option<Object>, from: usize, length: u32) -> u32 {
-        // SAFETY: the shim has checked the bounds.
-        unsafe { z::crc32(crc.into(), memory(array, from), length) as u32 }
-    }
-
-    leaf "javaot/os/Zlib.adler32(I[BJI)I" fn adler32(sum: u32, array: Option<Object>, from: usize, length: u32) -> u32 {
-        // SAFETY: the shim has checked the bounds.
-        unsafe { z::adler32(sum.into(), memory(array, from), length) as u32 }
     }
 }

@@ -1,6 +1,7 @@
 package java.util.zip;
 
-import javaot.os.Zlib;
+import javaot.bulk.Codes;
+import javaot.bulk.Spans;
 import javaot.patch.Implement;
 import javaot.patch.Patches;
 
@@ -8,16 +9,18 @@ import javaot.patch.Patches;
 final class Adler32Patch {
     @Implement
     private static int update(int adler, int value) {
-        return updateBytes(adler, new byte[] {(byte) value}, 0, 1);
+        final int modulus = 65521;
+        int sum = ((adler & 0xffff) + (value & 0xff)) % modulus;
+        return ((adler >>> 16) + sum) % modulus << 16 | sum;
     }
 
     @Implement
     private static int updateBytes(int adler, byte[] bytes, int offset, int length) {
-        return Zlib.adler32(adler, bytes, Zlib.offsetOf(offset), length);
+        return Codes.adler32(adler, bytes, Spans.offset(offset, 0), length);
     }
 
     @Implement
     private static int updateByteBuffer(int adler, long address, int offset, int length) {
-        return Zlib.adler32(adler, null, address + offset, length);
+        return Codes.adler32(adler, null, address + offset, length);
     }
 }

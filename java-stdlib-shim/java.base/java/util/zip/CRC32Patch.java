@@ -1,6 +1,7 @@
 package java.util.zip;
 
-import javaot.os.Zlib;
+import javaot.bulk.Codes;
+import javaot.bulk.Spans;
 import javaot.patch.Implement;
 import javaot.patch.Patches;
 
@@ -8,16 +9,16 @@ import javaot.patch.Patches;
 final class CRC32Patch {
     @Implement
     private static int update(int crc, int value) {
-        return updateBytes0(crc, new byte[] {(byte) value}, 0, 1);
+        return Codes.crc32OfByte(crc, value);
     }
 
     @Implement
     private static int updateBytes0(int crc, byte[] bytes, int offset, int length) {
-        return Zlib.crc32(crc, bytes, Zlib.offsetOf(offset), length);
+        return Codes.crc32(crc, bytes, Spans.offset(offset, 0), length);
     }
 
     @Implement
     private static int updateByteBuffer0(int crc, long address, int offset, int length) {
-        return Zlib.crc32(crc, null, address + offset, length);
+        return Codes.crc32(crc, null, address + offset, length);
     }
 }
