@@ -33,6 +33,7 @@ pub struct Options {
     pub inlining: InliningOptions,
     /// Where to write the page that explains the build.
     pub report: Option<PathBuf>,
+    pub linking: image::Linking,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -82,6 +83,7 @@ pub fn analyze<'p>(
         main_class: &options.main_class,
         keep: &options.keep,
         declared_reflection_only: options.declared_reflection_only,
+        marks_lines: options.linking.debug && !options.optimize,
         has_native: &|key| runtime.has_native(key),
         progress: &|done| progress.methods(done, None),
     };
@@ -112,7 +114,8 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
         instrumenter.iter().for_each(|instrumenter| instrumenter.instrument(&mut graph));
         graph
     };
-    let inputs = codegen::Inputs { program: &program, heap, world: &world, layout: &layout, runtime: &runtime };
+    let debug = options.linking.debug;
+    let inputs = codegen::Inputs { program: &program, heap, world: &world, layout: &layout, runtime: &runtime, debug };
     let mut compiled = codegen::compile_all(inputs, &optimize, !options.optimize, &count)?;
     compiled.profile_plans =
         instrumenter.map(|instrumenter| instrumenter.finish(&program, &world, &layout)).transpose()?;
@@ -130,7 +133,7 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
         initialized_at_run_time: with_initializer().filter(|&&class| snapshot.why_deferred(class).is_some()).count(),
     };
     let sizes = options.report.as_ref().map(|path| (path, Sizes::measure(inputs, &compiled)));
-    image::write_executable(inputs, compiled, output)?;
+    image::write_executable(inputs, compiled, options.linking, output)?;
     if let Some((path, sizes)) = sizes {
         Report { inputs, snapshot: &snapshot, reasons: &reasons, sizes, executable: output }.write(path)?;
     }

@@ -7,6 +7,7 @@
 
 pub mod arch;
 pub mod crash;
+pub mod diagnosis;
 pub mod gc;
 pub mod image;
 pub mod jni;

@@ -113,6 +113,11 @@ fn primitive_size(name: &[u8]) -> u32 {
     }
 }
 
+/// In order of address.
+pub fn all() -> Vec<Klass> {
+    lock(&MADE).klasses.clone()
+}
+
 /// The mirrors' fields are roots.
 pub fn visit_roots(visit: &mut dyn FnMut(&mut Object)) {
     for mirror in lock(&MADE).klasses.iter().filter_map(|klass| klass.mirror()) {

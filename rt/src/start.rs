@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;
 
-use crate::{crash, gc, threads};
+use crate::{crash, diagnosis, gc, threads};
 
 /// The number of arguments after the program's name, and the address of their pointers.
 static ARGUMENTS: OnceLock<(usize, usize)> = OnceLock::new();
@@ -29,8 +29,8 @@ pub unsafe extern "C" fn main(count: i32, arguments: *const *const c_char) -> i3
         // SAFETY: the handler does nothing.
         unsafe { libc::signal(signal, ignore as *const () as usize) };
     }
-    crash::report_faults();
     gc::initialize();
+    diagnosis::initialize();
     threads::run_main();
     crash::fatal(format_args!("the main entry returned"))
 }

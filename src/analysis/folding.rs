@@ -15,6 +15,7 @@ pub(super) struct Folder<'a, 'p> {
     pub program: &'p Program,
     pub snapshot: &'a mut Snapshot<'p>,
     pub has_native: &'a dyn Fn(&str) -> bool,
+    pub marks_lines: bool,
 }
 
 impl Folder<'_, '_> {
@@ -35,6 +36,10 @@ impl Folder<'_, '_> {
 impl Environment for Folder<'_, '_> {
     fn initialize(&mut self, class: ClassId) -> bool {
         self.snapshot.initialize(class)
+    }
+
+    fn marks_lines(&self) -> bool {
+        self.marks_lines
     }
 
     fn intern(&mut self, text: Literal) -> ObjectId {

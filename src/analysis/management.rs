@@ -5,6 +5,23 @@ use anyhow::Result;
 use super::{Analysis, Cause, Feature};
 use crate::model::{Class, ClassId, MethodId, Signature};
 
+/// The classes that map values to open data. Each looks for a field `TYPE` in these classes of `java.lang`.
+const SERVER_MAPPER: &str = "com/sun/jmx/mbeanserver/DefaultMXBeanMappingFactory";
+const PLATFORM_MAPPER: &str = "sun/management/MappedMXBeanType";
+const SIMPLE_TYPES: [&str; 10] =
+    ["Void", "Boolean", "Character", "Byte", "Short", "Integer", "Long", "Float", "Double", "String"];
+
+/// What the platform's beans map by its getters even where there is no server, as for a notification.
+const PLATFORM_DATA: [&str; 7] = [
+    "java/lang/StackTraceElement",
+    "java/lang/management/LockInfo",
+    "java/lang/management/MemoryNotificationInfo",
+    "java/lang/management/MemoryUsage",
+    "java/lang/management/MonitorInfo",
+    "java/lang/management/ThreadInfo",
+    "com/sun/management/VMOption",
+];
+
 #[derive(Default)]
 pub(super) struct Management {
     /// The server's introspection, once it is reachable.
@@ -55,10 +72,21 @@ impl Management {
 
 impl Feature for Management {
     fn on_method(&mut self, analysis: &mut Analysis, method: MethodId) -> Result<()> {
-        if analysis.program.class(analysis.program.method(method).holder).name
-            == "com/sun/jmx/mbeanserver/MBeanAnalyzer"
-        {
+        let (program, cause) = (analysis.program, Cause::LookUp(method));
+        let holder = program.class(program.method(method).holder);
+        if holder.name == "com/sun/jmx/mbeanserver/MBeanAnalyzer" {
             self.introspector.get_or_insert(method);
+        } else if [SERVER_MAPPER, PLATFORM_MAPPER].contains(&holder.name) && self.mapped.insert(holder.id) {
+            for class in SIMPLE_TYPES.map(|name| program.platform_class(&format!("java/lang/{name}"))) {
+                analysis.describe(class, cause);
+                program
+                    .declared_field(class, "TYPE")
+                    .into_iter()
+                    .for_each(|field| analysis.make_accessible(field, cause));
+            }
+            for name in PLATFORM_DATA.iter().filter(|_| holder.name == PLATFORM_MAPPER) {
+                self.keep_callable(analysis, program.platform_class(name), cause);
+            }
         }
         Ok(())
     }

@@ -4,6 +4,7 @@
 //! undone, what was folded stays true. What the platform finds by name or by reflection is added by [`Feature`]s.
 
 mod definitions;
+mod diagnosis;
 mod entry;
 mod feature;
 mod folding;
@@ -37,6 +38,8 @@ pub struct Request<'a> {
     pub keep: &'a [String],
     /// Whether look-ups with computed operands keep nothing beyond what the jars' metadata declares.
     pub declared_reflection_only: bool,
+    /// Whether every source line of the application leaves a mark in its graphs, for debuggers to stop at.
+    pub marks_lines: bool,
     /// Whether the runtime has the native with this key.
     pub has_native: &'a dyn Fn(&str) -> bool,
     /// Told the number of reachable methods as it grows.
@@ -68,6 +71,7 @@ pub fn analyze<'a, 'p>(
     analysis.instantiate(program.array_of(program.known.object), runtime);
     analysis.open_field(program.platform_field("java/lang/ref/Reference", "referent"), runtime);
     analysis.read_field(program.platform_field("java/lang/ref/Reference", "queue"), runtime);
+    diagnosis::keep_inspected_fields(&mut analysis);
     request.keep.iter().try_for_each(|pattern| reflection::keep(&mut analysis, pattern))?;
     if request.declared_reflection_only {
         reflection::keep_declared(&mut analysis)?;

@@ -53,7 +53,8 @@ fn compacted(mut graph: Graph) -> Graph {
 impl Analysis<'_, '_> {
     pub(super) fn scan_method(&mut self, method: MethodId, features: &[Box<dyn Feature>]) -> Result<()> {
         let program = self.program;
-        let mut folder = Folder { program, snapshot: self.snapshot, has_native: self.request.has_native };
+        let marks_lines = self.request.marks_lines && !program.class(program.method(method).holder).is_platform();
+        let mut folder = Folder { program, snapshot: self.snapshot, has_native: self.request.has_native, marks_lines };
         let graph = time("graph building", || ir::build(program, method, &mut folder));
         let graph = graph.with_context(|| format!("cannot compile `{}`", program.method_label(method)))?;
         self.world.methods.insert(method, compacted(graph));

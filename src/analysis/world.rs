@@ -67,7 +67,7 @@ pub struct World {
     /// Each class in `classes` that initialises at run time, with the static method that does the work, if any code
     /// can ask for it.
     pub deferred: Map<ClassId, Option<MethodId>>,
-    /// The snapshot objects in the image. A reference field that is not in `read_fields` is null there.
+    /// The snapshot objects in the image. A reference field that is not in `read_fields` keeps none.
     pub objects: Set<ObjectId>,
     pub read_fields: EntitySet<FieldId>,
     /// Fields that reachable code stores to.

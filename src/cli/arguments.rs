@@ -51,6 +51,14 @@ pub struct Build {
     #[command(flatten)]
     pub profiles: super::profile::ProfileFlags,
 
+    /// Add debugging information, for gdb and perf
+    #[arg(short = 'g')]
+    pub debug: bool,
+
+    /// Link the C library in, so that the executable needs no other file
+    #[arg(long = "static")]
+    pub is_static: bool,
+
     /// The number of compiler threads [default: one for each CPU]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,

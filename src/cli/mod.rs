@@ -27,6 +27,7 @@ use progress::Stages;
 
 use crate::classpath::{ClassPath, Jdk};
 use crate::driver::{self, Options};
+use crate::image::Linking;
 use crate::problem::{Problem, problem};
 
 /// The interpreter and the class loader recurse as deeply as the program's own calls and hierarchies.
@@ -73,6 +74,7 @@ fn options(jdk: &Jdk, program: &Program, optimize: bool, stages: &Stages) -> Res
         declared_reflection_only: program.reflection == "declared",
         inlining: Default::default(),
         report: None,
+        linking: Linking::default(),
     })
 }
 
@@ -83,6 +85,7 @@ fn build(jdk: &Jdk, flags: &Build) -> Result<()> {
     }
     let mut options = options(jdk, &flags.program, flags.optimization != "0", &stages)?;
     options.inlining = inlining::options(flags)?;
+    options.linking = Linking { debug: flags.debug, is_static: flags.is_static };
     let path = flags.output.clone().unwrap_or_else(|| default_output(&flags.program, &options.main_class));
     refuse_to_replace_input(&path, "-o", options.classpath)?;
     if let Some(report) = &flags.report {

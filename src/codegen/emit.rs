@@ -60,21 +60,29 @@ impl Emitter {
             ensure!(relocation.kind == arch::CALL_RELOCATION, "unexpected relocation {}", relocation.kind);
             Ok(Relocation { offset: relocation.offset, target, addend: relocation.addend })
         });
+        let sites = call_sites(code);
         Ok(CompiledMethod {
             method: graph.method,
             code: code.code_buffer().to_vec(),
             alignment: code.buffer.alignment.max(if quick { 1 } else { arch::FUNCTION_ALIGNMENT }),
             frame_size,
             relocations: relocations.collect::<anyhow::Result<_>>()?,
-            sites: call_sites(code),
+            locks: lowered.locks.ranges(&sites, code),
+            lines: if inputs.debug { lines(code) } else { Vec::new() },
+            sites,
             frames: lowered.frames,
             dispatched: lowered.dispatched,
         })
     }
 }
 
-/// The lowering gives a source location, which is a frame's number, to exactly the calls that are safepoints and the
-/// loads that are null checks.
+fn lines(code: &CompiledCode) -> Vec<(u32, FrameId)> {
+    let locations = code.buffer.get_srclocs_sorted().iter().filter(|location| !location.loc.is_default());
+    locations.map(|location| (location.start, FrameId::from_u32(location.loc.bits()))).collect()
+}
+
+/// The lowering gives a source location, which is a frame's number, to the calls that are safepoints and the loads that
+/// are null checks. For debuggers it gives one to everything, and the other calls get sites that are never used.
 fn call_sites(code: &CompiledCode) -> Vec<CallSite> {
     let (locations, maps) = (code.buffer.get_srclocs_sorted(), code.buffer.user_stack_maps());
     let frame_before = |offset| {

@@ -10,6 +10,7 @@ mod lower;
 mod survey;
 
 use cranelift_entity::PrimaryMap;
+use javaot_abi::diagnosis::HeldLock;
 use smallvec::SmallVec;
 
 pub use broker::compile_all;
@@ -29,6 +30,8 @@ pub struct Inputs<'a> {
     pub world: &'a World,
     pub layout: &'a Layout,
     pub runtime: &'a Runtime,
+    /// Whether to note where each instruction came from. It does not change the code.
+    pub debug: bool,
 }
 
 /// What a direct call calls.
@@ -63,6 +66,10 @@ pub struct CompiledMethod {
     pub frame_size: u32,
     pub relocations: Vec<Relocation>,
     pub sites: Vec<CallSite>,
+    /// With offsets in place of addresses.
+    pub locks: Vec<HeldLock>,
+    /// For debuggers: the offset and the frame of each instruction that has one, in rising order.
+    pub lines: Vec<(u32, FrameId)>,
     pub frames: PrimaryMap<FrameId, Frame>,
     /// The methods that it calls through a dispatch table.
     pub dispatched: Vec<MethodId>,

@@ -9,9 +9,15 @@ use rustc_hash::FxHashMap;
 use super::code::Code;
 use super::segment::Segment;
 use crate::codegen::{Compiled, arch};
-use crate::model::Program;
+use crate::model::{MethodId, Program};
 
-pub fn object_file(program: &Program, segments: &[&Segment], code: &Code, compiled: &Compiled) -> Result<Vec<u8>> {
+pub fn object_file(
+    program: &Program,
+    segments: &[&Segment],
+    code: &Code,
+    compiled: &Compiled,
+    debug: bool,
+) -> Result<Vec<u8>> {
     let mut file = Object::new(BinaryFormat::Elf, arch::ELF_ARCHITECTURE, Endianness::Little);
     // Without this section, the linker makes the stack executable.
     file.add_section(Vec::new(), b".note.GNU-stack".to_vec(), SectionKind::Other);
@@ -34,8 +40,7 @@ pub fn object_file(program: &Program, segments: &[&Segment], code: &Code, compil
     };
 
     for method in &compiled.methods {
-        let source = program.method(method.method);
-        let name = format!("{}.{}", program.class(source.holder).binary_name(), source.name).replace('\0', "");
+        let name = symbol_name(program, method.method);
         file.add_symbol(Symbol {
             value: (code.address(program, method.method)? - code.segment.start).into(),
             size: method.code.len() as u64,
@@ -51,5 +56,16 @@ pub fn object_file(program: &Program, segments: &[&Segment], code: &Code, compil
         let offset = (call.address - code.segment.start).into();
         file.add_relocation(text, Relocation { offset, symbol, addend: call.addend, flags })?;
     }
+    if debug {
+        for (name, bytes) in super::dwarf::sections(program, code, compiled)? {
+            let section = file.add_section(Vec::new(), name.into(), SectionKind::Debug);
+            file.set_section_data(section, bytes, 1);
+        }
+    }
     Ok(file.write()?)
+}
+
+pub fn symbol_name(program: &Program, method: MethodId) -> String {
+    let method = program.method(method);
+    format!("{}.{}", program.class(method.holder).binary_name(), method.name).replace('\0', "")
 }

@@ -15,11 +15,12 @@ use crate::problem::problem;
 
 const LINKER: &str = "cc";
 const INSTALL_LINKER: &str = "install a C toolchain: `apt install gcc libc6-dev`, `dnf install gcc` or the like";
+const INSTALL_STATIC_LIBRARY: &str = "install its static form: `apt install libc6-dev`, `dnf install glibc-static`";
 
 const ARGUMENTS: &[&str] = &[
     "-no-pie",
     "-static-libgcc",
-    "-Wl,--gc-sections,--strip-debug,--as-needed,-z,now,-T,image.ld",
+    "-Wl,--gc-sections,--as-needed,-z,now,-T,image.ld",
     "image.o",
     "runtime.a",
     "-lm",
@@ -29,24 +30,36 @@ const ARGUMENTS: &[&str] = &[
     "program",
 ];
 
+/// The kind of executable.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Linking {
+    /// With DWARF for the Java code.
+    pub debug: bool,
+    /// With the C library inside.
+    pub is_static: bool,
+}
+
 /// Finds out before a build starts whether it could link and write its output.
 pub fn check_toolchain(output: &Path) -> Result<()> {
     run_linker(&["--version"], &scratch_folder(output)?).map(drop)
 }
 
-pub fn link(object_file: &[u8], segments: &[&Segment], runtime: &[u8], output: &Path) -> Result<()> {
+pub fn link(object_file: &[u8], segments: &[&Segment], runtime: &[u8], linking: Linking, output: &Path) -> Result<()> {
     let sections =
         segments.iter().map(|Segment { name, start, .. }| format!("{name} {start:#x} : {{ KEEP(*({name})) }}\n"));
-    let script = format!("SECTIONS {{\n{}}} INSERT AFTER .bss;\n", sections.collect::<String>());
+    // The image's DWARF has no relocations, so it must be alone in its sections.
+    let discard = "/DISCARD/ : { *(EXCLUDE_FILE(image.o) .debug_*) }\n";
+    let script = format!("SECTIONS {{\n{}{discard}}} INSERT AFTER .bss;\n", sections.collect::<String>());
 
     let folder = scratch_folder(output)?;
     for (name, bytes) in [("image.o", object_file), ("runtime.a", runtime), ("image.ld", script.as_bytes())] {
         fs::write(folder.path().join(name), bytes).map_err(|error| unwritable(output, error))?;
     }
-    let result = run_linker(ARGUMENTS, &folder)?;
+    let result = run_linker(&[ARGUMENTS, linking.is_static.then_some("-static").as_slice()].concat(), &folder)?;
     if !result.status.success() {
         let message = String::from_utf8_lossy(&result.stderr);
-        let help = format!("if the C library's files are missing, {INSTALL_LINKER}; `{LINKER}` must use GNU ld or LLD");
+        let install = if linking.is_static { INSTALL_STATIC_LIBRARY } else { INSTALL_LINKER };
+        let help = format!("if the C library's files are missing, {install}; `{LINKER}` must use GNU ld or LLD");
         return Err(problem(format!("the linker failed ({}):\n{}", result.status, message.trim_end()), help));
     }
     fs::rename(folder.path().join("program"), output).map_err(|error| unwritable(output, error))

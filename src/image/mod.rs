@@ -4,6 +4,8 @@
 //! tables. Everything in them is final, except the calls into the runtime, which the linker resolves.
 
 mod code;
+mod diagnosis;
+mod dwarf;
 mod elf;
 mod itables;
 mod klasses;
@@ -21,7 +23,7 @@ use javaot_abi::klass::VTABLE_OFFSET;
 use javaot_abi::memory::IMAGE_START;
 use object::SectionKind;
 
-pub use link::check_toolchain;
+pub use link::{Linking, check_toolchain};
 
 use self::code::Code;
 use self::segment::Segment;
@@ -32,7 +34,7 @@ use crate::model::Helper;
 use crate::timings::time;
 
 /// Replaces `output` in one step, and only if all goes well.
-pub fn write_executable(inputs: Inputs, compiled: Compiled, output: &Path) -> Result<()> {
+pub fn write_executable(inputs: Inputs, compiled: Compiled, linking: Linking, output: &Path) -> Result<()> {
     let layout = inputs.layout;
     let code = time("placing code", || Code::place(inputs, &compiled))?;
     let mut image = Image {
@@ -48,8 +50,9 @@ pub fn write_executable(inputs: Inputs, compiled: Compiled, output: &Path) -> Re
     image.read_only.write(IMAGE_START, header.as_bytes());
 
     let segments = [&image.read_only, &image.writable, &code.segment, &image.tables];
-    let object_file = time("object file", || elf::object_file(inputs.program, &segments, &code, &compiled))?;
-    link::link(&object_file, &segments, inputs.runtime.archive, output)
+    let object_file =
+        time("object file", || elf::object_file(inputs.program, &segments, &code, &compiled, linking.debug))?;
+    link::link(&object_file, &segments, inputs.runtime.archive, linking, output)
 }
 
 /// The segments that hold data, while they are written.
@@ -75,6 +78,7 @@ impl Image<'_> {
         if let Some(plans) = &compiled.profile_plans {
             tables[table::PROFILE_PLANS] = self.write_blob(plans)?;
         }
+        tables[table::DIAGNOSIS] = self.write_landmarks(compiled)?;
         tables[table::NULL_MESSAGES] = self.write_null_messages(compiled)?;
         let code_tables = self.tables.append(&self.code.tables(self.inputs, compiled)?, 4)?;
 

@@ -43,8 +43,10 @@ impl Image<'_> {
             for field in program.instance_fields(class.id).chain(statics).map(|field| program.field(field)) {
                 let is_cleared = field.flags.intersects(Flags::RESET | Flags::SET_AT_RUN_TIME);
                 if field.ty == BasicType::Ref {
-                    let is_kept = !is_cleared && world.read_fields.contains(field.id);
-                    references.push((field.offset, heap.reference(object, field.offset).filter(|_| is_kept)));
+                    // A field whose reads were all folded still shows a heap dump who holds the object.
+                    let is_read = world.read_fields.contains(field.id);
+                    let is_kept = |target: &ObjectId| !is_cleared && (is_read || world.objects.contains(target));
+                    references.push((field.offset, heap.reference(object, field.offset).filter(is_kept)));
                 } else if is_cleared {
                     segment.from(address + field.offset)[..field.ty.size() as usize].fill(0);
                 }

@@ -6,6 +6,9 @@ pub trait Environment {
     /// Tries to initialise the class at build time. If it answers no, the code needs an `InitCheck`.
     fn initialize(&mut self, class: ClassId) -> bool;
 
+    /// Whether each source line should leave a mark: see [`super::Op::KeepAlive`].
+    fn marks_lines(&self) -> bool;
+
     fn intern(&mut self, text: Literal) -> ObjectId;
 
     fn mirror(&mut self, class: ClassId) -> ObjectId;

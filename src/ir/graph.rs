@@ -228,7 +228,7 @@ pub enum Op {
     CurrentThread,
     /// `(index)`: the address of one of the image's tables, a `Long`.
     ImageTable,
-    /// `(object)` stays reachable up to here.
+    /// `(object)` stays reachable up to here. With null and a frame, it marks where a source line starts.
     KeepAlive,
     Probe(Probe),
 }

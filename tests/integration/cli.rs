@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use crate::support::{JDK, compile_java, javaot, scratch, succeed, write_jar};
+use crate::support::{JDK, compile_java, javaot, scratch, stdout, succeed, write_jar};
 
 const MANIFEST: &str = "META-INF/MANIFEST.MF";
 
@@ -37,10 +37,6 @@ pub fn javaot_in(folder: &Path, words: &str) -> Command {
     let mut command = javaot();
     command.current_dir(folder).args(words.split(' '));
     command
-}
-
-fn stdout(command: &mut Command) -> String {
-    String::from_utf8(succeed(command).stdout).unwrap()
 }
 
 /// The command must fail with one error, which holds `cause`, and one help, which holds `step`.

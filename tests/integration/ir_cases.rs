@@ -73,6 +73,7 @@ pub fn optimize_all(cases: &[(&'static str, &str)]) -> BTreeMap<&'static str, St
         optimize: true,
         profiling: Default::default(),
         assertions: false,
+        linking: Default::default(),
         properties: Vec::new(),
         keep: Vec::new(),
         inlining: Default::default(),

@@ -2,6 +2,7 @@
 
 mod classpath;
 mod cli;
+mod diagnosis;
 mod harness;
 mod inlining;
 mod ir;

@@ -30,6 +30,28 @@ pub fn succeed(command: &mut Command) -> Output {
     output
 }
 
+pub fn stdout(command: &mut Command) -> String {
+    String::from_utf8(succeed(command).stdout).unwrap()
+}
+
+/// A program that only some tests need. Without it they end early, unless `JAVAOT_TEST_ALL_TOOLS` is set, as in CI.
+fn tool(name: &str) -> Option<Command> {
+    let is_installed = std::env::split_paths(&std::env::var_os("PATH")?).any(|folder| folder.join(name).is_file());
+    assert!(is_installed || std::env::var_os("JAVAOT_TEST_ALL_TOOLS").is_none(), "the tests need `{name}`");
+    if !is_installed {
+        // The test runner would hide `eprintln!`.
+        std::io::stderr().write_all(format!("skipping a check that needs `{name}`\n").as_bytes()).unwrap();
+    }
+    is_installed.then(|| Command::new(name))
+}
+
+pub fn maven() -> Option<Command> {
+    let mut maven = tool("mvn")?;
+    let options = std::env::var("MAVEN_OPTS").unwrap_or_default() + " -XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+    maven.env("MAVEN_OPTS", options).args(["--batch-mode", "--no-transfer-progress"]);
+    Some(maven)
+}
+
 /// Compiles with every warning an error.
 pub fn compile_java(sources: impl IntoIterator<Item = PathBuf>, flags: &[String], classes: &Path) {
     let mut javac = Command::new(JDK.tool("javac"));

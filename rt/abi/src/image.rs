@@ -70,6 +70,8 @@ pub mod table {
     pub const CLASSES: usize = 1;
     /// One word: the code of the static `()V` through which JNI's functions enter Java.
     pub const JNI_ENTRY: usize = 4;
+    /// The [`crate::diagnosis::Landmarks`].
+    pub const DIAGNOSIS: usize = 7;
     /// Resources and the data of the JDK: see [`crate::files`].
     pub const FILES: usize = 3;
     /// In an instrumented executable, a list of words: see [`crate::profile::plan`].

@@ -5,6 +5,7 @@
 
 pub mod code_tables;
 pub mod cpu;
+pub mod diagnosis;
 pub mod files;
 pub mod image;
 pub mod klass;

@@ -292,6 +292,16 @@ pub fn interrupted_frame(context: &libc::ucontext_t) -> (usize, usize) {
     (registers[libc::REG_RIP as usize] as usize, registers[libc::REG_RBP as usize] as usize)
 }
 
+/// Whether a signal found its thread asleep in a system call, which is then about to be restarted or has failed.
+pub fn was_asleep_in_kernel(context: &libc::ucontext_t) -> bool {
+    let register = |number: i32| context.uc_mcontext.gregs[number as usize];
+    let (pc, is_interrupted) = (register(libc::REG_RIP), register(libc::REG_RAX) == -i64::from(libc::EINTR));
+    // `syscall` takes two bytes, and leaves in `rcx` where it returns to.
+    let start = if is_interrupted { pc - 2 } else { pc };
+    // SAFETY: the thread has just run the code there.
+    register(libc::REG_RCX) == start + 2 && unsafe { *(start as *const [u8; 2]) } == [0x0F, 0x05]
+}
+
 /// Makes the interrupted code, once the handler returns, call `code` with this return address.
 ///
 /// # Safety

@@ -30,6 +30,7 @@ use std::time::{Duration, Instant};
 
 use javaot_abi::object::{ARRAY_LENGTH_OFFSET, array_size};
 
+use crate::diagnosis::collections;
 use crate::klass::Klass;
 use crate::object::Object;
 use crate::options::OPTIONS;
@@ -114,6 +115,7 @@ fn allocate_outside_buffer(thread: &Thread, klass: Klass, length: u32, size: usi
             let mut heap = heap();
             if heap.is_large(size) {
                 if let Some(object) = heap.allocate_old(klass, length, size) {
+                    thread.activity.count_allocation(size as isize);
                     return Some(object);
                 }
             } else if let Some(address) = take_from_eden(&mut heap, thread, size) {
@@ -137,16 +139,24 @@ fn take_from_eden(heap: &mut Heap, thread: &Thread, size: usize) -> Option<usize
     thread.buffer_size.set(buffer_size);
     // Under stress there are no buffers, so that every allocation is counted.
     if size > buffer_size / 4 || OPTIONS.gc_stress_interval.is_some() {
-        return Some(heap.allocate_young(size, size)?.start);
+        let room = heap.allocate_young(size, size)?;
+        thread.activity.count_allocation(size as isize);
+        return Some(room.start);
     }
     let buffer = heap.allocate_young(size, buffer_size)?;
+    thread.activity.count_allocation(buffer.len() as isize - unused_in_buffer(thread));
     thread.state.allocation_top.set(buffer.start + size);
     thread.state.allocation_end.set(buffer.end);
     Some(buffer.start)
 }
 
+fn unused_in_buffer(thread: &Thread) -> isize {
+    (thread.state.allocation_end.get() - thread.state.allocation_top.get()) as isize
+}
+
 /// Drops the allocation buffer of a thread that is not running. Threads that allocate little drift to small buffers.
 pub fn forget_buffer(thread: &Thread) {
+    thread.activity.count_allocation(-unused_in_buffer(thread));
     thread.state.allocation_top.set(0);
     thread.state.allocation_end.set(0);
     thread.buffer_size.update(|size| size / 4);
@@ -161,11 +171,17 @@ pub fn collect_on_request(thread: &Thread) {
 
 /// A safepoint. Collects, if `needed` still says so once the world has stopped. Returns false if that leaves no room for
 /// an object of `size`.
-fn collect(thread: &Thread, cause: &str, needed: impl FnOnce(&Heap) -> Option<Collection>, size: usize) -> bool {
+fn collect(
+    thread: &Thread,
+    cause: &'static str,
+    needed: impl FnOnce(&Heap) -> Option<Collection>,
+    size: usize,
+) -> bool {
     let world = threads::stop_the_world(thread);
     let mut heap = heap();
     let Some(least) = needed(&heap) else { return true };
     let (start, used_before) = (Instant::now(), heap.used());
+    let before = spaces_of(&heap);
     world.threads().iter().copied().for_each(forget_buffer);
     monitor::deflate_idle();
     let (done, fits) = heap.collect(least, size, &mut |visit| visit_roots(&world, visit));
@@ -174,6 +190,8 @@ fn collect(thread: &Thread, cause: &str, needed: impl FnOnce(&Heap) -> Option<Co
     let [count, nanos] = &TOTALS[usize::from(done != Collection::Young)];
     count.fetch_add(1, Relaxed);
     nanos.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+    let (is_full, pause, after) = (done != Collection::Young, start.elapsed(), spaces_of(&heap));
+    collections::record(collections::Collection { is_full, cause, start, pause, before, after });
     if OPTIONS.log_gc {
         let kind = if done == Collection::Young { "Young" } else { "Full" };
         let [before, after, total] = [used_before, heap.used(), heap.capacity()].map(|bytes| bytes >> 20);
@@ -217,6 +235,7 @@ pub fn age() -> Duration {
 }
 
 /// The heap's sizes in bytes, as `Runtime` reports them.
+#[derive(Clone, Copy)]
 pub struct Usage {
     pub used: usize,
     pub capacity: usize,
@@ -226,4 +245,19 @@ pub struct Usage {
 pub fn usage() -> Usage {
     let heap = heap();
     Usage { used: heap.used(), capacity: heap.capacity(), limit: heap.sizing.max_heap() }
+}
+
+/// Eden, the survivor space that is in use, and the old space. Any of them may grow as far as the heap's limit.
+pub fn spaces() -> [Usage; 3] {
+    spaces_of(&heap())
+}
+
+fn spaces_of(heap: &Heap) -> [Usage; 3] {
+    let sizing = &heap.sizing;
+    [(heap.eden, sizing.eden), (heap.survivors, sizing.survivor_space()), (heap.old, sizing.old_limit)].map(
+        |(space, size)| {
+            let (used, limit) = (space.used().len(), sizing.max_heap());
+            Usage { used, capacity: size.min(limit).max(used), limit: limit.max(used) }
+        },
+    )
 }

@@ -4,9 +4,9 @@ use super::natives;
 
 const NANOS_PER_SECOND: i64 = 1_000_000_000;
 
-pub(super) fn nanoseconds(clock: libc::clockid_t) -> i64 {
+pub(crate) fn nanoseconds(clock: libc::clockid_t) -> i64 {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `time` is writable, and the clocks used here always exist.
+    // SAFETY: `time` is writable. A clock that no longer exists leaves it at 0.
     unsafe { libc::clock_gettime(clock, &mut time) };
     time.tv_sec * NANOS_PER_SECOND + time.tv_nsec
 }

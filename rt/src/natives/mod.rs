@@ -6,7 +6,8 @@ pub mod declare;
 
 pub(crate) use declare::natives;
 mod bulk;
-mod clock;
+pub(crate) mod clock;
+mod diagnosis;
 mod heap;
 mod klasses;
 mod math;

@@ -18,7 +18,7 @@ use javaot_abi::thread::ThreadState;
 
 use crate::object::Object;
 pub use safepoint::{StoppedWorld, stop_the_world};
-pub use spawn::{attach, detach, run_main, spawn};
+pub use spawn::{attach, detach, run_attached, run_main, spawn};
 
 /// What a thread is doing, in the JVMTI bits that `jdk.internal.misc.VM.toThreadState` reads.
 #[derive(Clone, Copy)]
@@ -53,6 +53,7 @@ pub struct Thread {
     status: AtomicU32,
     /// The reasons that the thread has to wake up: see [`park`].
     signals: AtomicU32,
+    pub activity: crate::diagnosis::activity::Activity,
     pub handlers: crate::stack::HandlerCache,
 }
 
@@ -75,6 +76,7 @@ impl Thread {
     }
 
     fn set_status(&self, status: Status) {
+        self.activity.change(self.status(), status as u32);
         self.status.store(status as u32, Relaxed);
     }
 

@@ -66,6 +66,11 @@ impl Thread {
         self.move_stack_limit(limit);
     }
 
+    /// Makes the thread's next stack check end in `Throws.stackOverflow`. Its own signal handler may call this.
+    pub fn fail_next_stack_check(&self) {
+        self.move_stack_limit(usize::MAX);
+    }
+
     pub fn close_stack_reserve(&self) {
         self.move_stack_limit(self.ordinary_stack_limit.get());
     }

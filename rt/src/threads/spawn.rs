@@ -8,6 +8,7 @@ use javaot_abi::stubs::STACK_SLACK;
 
 use super::safepoint::{REGISTRY, Registry, STACK_RESERVE};
 use super::{Status, Thread, monitor, os_thread};
+use crate::diagnosis::activity;
 use crate::mapping::{Mapping, PAGE_ALIGNMENT};
 use crate::object::Object;
 use crate::options::OPTIONS;
@@ -45,6 +46,7 @@ impl Registry {
         thread.set_java_thread(None);
         thread.last_monitor.set(None);
         crate::gc::forget_buffer(thread);
+        activity::end(thread);
         self.spare.push(thread);
     }
 }
@@ -89,11 +91,22 @@ pub fn attach() -> &'static Thread {
         libc::pthread_attr_destroy(attributes.as_mut_ptr());
     }
     let thread = lock(&REGISTRY).add();
+    activity::begin(thread);
     thread.enter_java_state();
     thread.ordinary_stack_limit.set(bottom as usize + STACK_MARGIN.min(size / 2));
     thread.close_stack_reserve();
     thread.in_java.store(false, Release);
     thread
+}
+
+/// Runs `action` in Java state, on an OS thread that has no record.
+pub fn run_attached<T>(action: impl FnOnce(&Thread) -> T) -> T {
+    let thread = attach();
+    thread.enter_java_state();
+    let result = action(thread);
+    thread.in_java.store(false, Release);
+    detach(thread);
+    result
 }
 
 pub fn detach(thread: &'static Thread) {
@@ -132,6 +145,7 @@ extern "C" fn thread_main(thread: *mut c_void) -> *mut c_void {
 }
 
 fn run(thread: &Thread, stack_limit: usize, entry: u32, stack_top: usize) {
+    activity::begin(thread);
     let set_limit = || {
         thread.ordinary_stack_limit.set(stack_limit);
         thread.move_stack_limit(stack_limit);

@@ -11,6 +11,7 @@ mod arithmetic;
 mod calls;
 mod checks;
 mod control;
+mod held_locks;
 mod memory;
 mod monitors;
 mod probes;
@@ -32,6 +33,7 @@ use smallvec::SmallVec;
 use self::calls::Imports;
 use self::checks::Probe;
 use self::control::{Arrival, BlockEntry};
+use self::held_locks::{HeldLocks, LockSites};
 use self::references::{Held, Slots};
 use super::survey::{Survey, is_movable};
 use super::{Inputs, Symbol, arch};
@@ -50,6 +52,7 @@ pub struct Lowered {
     /// By a call's source location.
     pub frames: PrimaryMap<FrameId, Frame>,
     pub dispatched: Vec<MethodId>,
+    pub locks: LockSites,
 }
 
 /// Fills the empty `function`. With `quick`, it prefers calls of stubs to inline fast paths.
@@ -83,6 +86,7 @@ pub fn lower(inputs: Inputs, graph: &Graph, quick: bool, function: &mut clif::Fu
         loop_entries: FxHashMap::default(),
         imports: Imports::default(),
         dispatched: Vec::new(),
+        locks: HeldLocks::new(graph, &survey, frames.next_key()),
         entry_frame,
         frame: entry_frame,
         handler: None,
@@ -95,7 +99,8 @@ pub fn lower(inputs: Inputs, graph: &Graph, quick: bool, function: &mut clif::Fu
         lowering.block(block).with_context(|| format!("in {block}"))?;
     }
     lowering.close_loops()?;
-    Ok(Lowered { symbols: lowering.imports.into_symbols(), frames, dispatched: lowering.dispatched })
+    let locks = lowering.locks.finish(&mut frames);
+    Ok(Lowered { symbols: lowering.imports.into_symbols(), frames, dispatched: lowering.dispatched, locks })
 }
 
 /// Where the current operation throws to.
@@ -130,6 +135,7 @@ struct Lowering<'a> {
     imports: Imports,
     dispatched: Vec<MethodId>,
 
+    locks: HeldLocks,
     /// Stands in where an operation has no frame of its own.
     entry_frame: FrameId,
     frame: FrameId,
@@ -157,6 +163,8 @@ impl<'a> Lowering<'a> {
         let data = &graph.blocks[block];
         self.cold = self.survey.cold.contains(block);
         self.mark_last_uses(block);
+        self.locks.enter_block(block);
+        self.locate(data.operations.iter().find_map(|&value| graph.values[value].frame));
         self.handler = None;
         if block == graph.entry {
             self.prologue();
@@ -173,6 +181,8 @@ impl<'a> Lowering<'a> {
             self.position += 1;
             self.upcoming = &data.operations[index + 1..];
             self.frame = graph.values[value].frame.unwrap_or(self.entry_frame);
+            self.locks.pass(graph, value);
+            self.locate(graph.values[value].frame);
             if self.upcoming.is_empty() {
                 if self.fuse_type_test(value, &data.terminator)? {
                     return Ok(());
@@ -194,6 +204,13 @@ impl<'a> Lowering<'a> {
         self.handler = None;
         self.frame = self.entry_frame;
         self.terminator(&data.terminator)
+    }
+
+    /// Tells debuggers where the instructions that follow come from. Those without a frame count with the last that had one.
+    fn locate(&mut self, frame: Option<FrameId>) {
+        if let Some(frame) = frame.filter(|_| self.inputs.debug) {
+            self.cursor.set_srcloc(SourceLoc::new(frame.as_u32()));
+        }
     }
 
     fn mark_last_uses(&mut self, block: Block) {

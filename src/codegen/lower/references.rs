@@ -80,7 +80,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn slot(&mut self, index: usize) -> clif::StackSlot {
+    pub(super) fn slot(&mut self, index: usize) -> clif::StackSlot {
         let (slots, colour) = (&mut self.slots.0, self.held[index].colour as usize);
         slots.resize(slots.len().max(colour + 1), None);
         let data = StackSlotData::new(StackSlotKind::ExplicitSlot, I64.bytes(), I64.bytes().ilog2() as u8);
@@ -93,6 +93,7 @@ impl Lowering<'_> {
         (0..self.held.len()).for_each(|index| self.spill(index));
         let call = write_call(self);
         self.mark_site(call);
+        self.note_held_locks(call);
         for index in 0..self.held.len() {
             let slot = self.slot(index);
             self.cursor.func.dfg.append_user_stack_map_entry(call, UserStackMapEntry { ty: I64, slot, offset: 0 });

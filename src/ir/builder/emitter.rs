@@ -127,6 +127,15 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    /// Goes on to the next instruction.
+    pub fn move_to(&mut self, position: Position, starts_region: bool) {
+        let starts_line = std::mem::replace(&mut self.position, position).line != position.line;
+        if (starts_line || starts_region) && self.env.marks_lines() {
+            let (null, frame) = (self.constant(Constant::Null), self.frame());
+            self.writer.append(Op::KeepAlive, &[null], Kind::Void, Some(frame));
+        }
+    }
+
     fn frame(&mut self) -> FrameId {
         let frames = &mut self.writer.graph.frames;
         match frames.last() {

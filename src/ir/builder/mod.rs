@@ -219,7 +219,7 @@ impl Parser<'_, '_> {
             Region::Code { start, end, handler } => {
                 for pc in start..end {
                     let instruction = self.code.instructions[pc as usize];
-                    self.out.position = self.code.positions[pc as usize];
+                    self.out.move_to(self.code.positions[pc as usize], pc == start);
                     self.out.is_covered = handler
                         .is_some_and(|handler| regions::reaches_handler(instruction, self.regions.regions[handler]));
                     let goes_on = self.parse_instruction(instruction, pc + 1, handler)?;

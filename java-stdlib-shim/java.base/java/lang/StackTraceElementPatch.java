@@ -8,7 +8,7 @@ import javaot.runtime.Klasses;
 import javaot.runtime.Vm;
 
 @Patches("java.lang.StackTraceElement")
-final class StackTraceElementPatch {
+public final class StackTraceElementPatch {
     // The bits of `format`.
     private static final int OMIT_LOADER = 1;
     private static final int OMIT_VERSION = 2;
@@ -20,6 +20,15 @@ final class StackTraceElementPatch {
     @Replace(why = "A trace's depth is known only once its inlined frames are decoded.")
     static StackTraceElement[] of(Object backtrace, int depth) {
         return decode((int[]) backtrace);
+    }
+
+    /** The elements of a {@code ThreadInfo} show their loaders and their modules' versions. */
+    public static StackTraceElement[] decodeInFull(int[] trace) {
+        StackTraceElement[] elements = decode(trace);
+        for (StackTraceElement element : elements) {
+            ((StackTraceElementPatch) (Object) element).format = 0;
+        }
+        return elements;
     }
 
     static StackTraceElement[] decode(int[] trace) {

@@ -15,8 +15,28 @@ public final class Statistics {
 
     public static native long uptimeMillis();
 
-    /** The CPU time of the process, or of the current thread. */
-    public static native long cpuNanos(boolean wholeProcess);
+    public static native long processCpuNanos();
+
+    // These take a thread's record.
+    public static native long threadCpuNanos(long thread, boolean userOnly);
+
+    public static native long allocatedBytes(long thread);
+
+    public static native void resetWaitTimes(long thread);
+
+    public static native long allocatedByEndedThreads();
+
+    /** Sets whether threads time their waits as well as count them. */
+    public static native void timeWaits(boolean enable);
+
+    /** Stores the bytes used, the capacity and the limit of eden, the survivor space and the old space. */
+    public static native void readSpaces(long[] sizes);
+
+    /** Stores the largest of those sizes that one space has had. */
+    public static native void readPeak(int space, boolean reset, long[] sizes);
+
+    /** Returns 0, or a negated {@code errno}. */
+    public static native int dumpHeap(byte[] path);
 
     /** The bytes of a line such as {@code MemTotal: 1024 kB} in one of the kernel's files, or -1. */
     public static long kernelBytes(String file, String key) {

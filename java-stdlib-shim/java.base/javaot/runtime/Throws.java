@@ -69,7 +69,9 @@ public final class Throws {
     @Hidden
     @DontInline
     public static void outOfMemory() {
-        String message = wasArrayTooLong() ? "Requested array size exceeds VM limit" : "Java heap space";
+        boolean isTooLong = wasArrayTooLong();
+        reportOutOfMemory(isTooLong);
+        String message = isTooLong ? "Requested array size exceeds VM limit" : "Java heap space";
         if (setMakingError(true)) {
             throw spareError;
         }
@@ -80,11 +82,14 @@ public final class Throws {
         }
     }
 
-    /** Runs in the stack's reserve. */
+    /** Runs in the stack's reserve. The runtime also fails a stack check after an access to a truncated file. */
     @Hidden
     @DontInline
     public static void stackOverflow() {
         try {
+            if (takeMemoryFault()) {
+                throw new InternalError("a fault occurred in an unsafe memory access operation");
+            }
             throw new StackOverflowError();
         } finally {
             closeStackReserve();
@@ -110,4 +115,9 @@ public final class Throws {
     private static native boolean setMakingError(boolean making);
 
     private static native void closeStackReserve();
+
+    /** Dumps the heap or ends the process, if the options say so. */
+    private static native void reportOutOfMemory(boolean isTooLong);
+
+    private static native boolean takeMemoryFault();
 }

@@ -1,28 +1,22 @@
 package sun.management;
 
-import java.lang.management.MemoryManagerMXBean;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryUsage;
 import javaot.patch.Implement;
 import javaot.patch.Patches;
 import javaot.runtime.Statistics;
 
-/** The heap as a whole, and its two kinds of collection. It is not divided into pools. */
+/** The heap as a whole, and its two kinds of collection. */
 @Patches("sun.management.MemoryImpl")
-final class MemoryPatch {
-    private static final String YOUNG = "Young";
-    private static final String FULL = "Full";
+public final class MemoryPatch {
+    public static final String YOUNG = "Young";
+    public static final String FULL = "Full";
 
     private MemoryPatch() {}
 
     @Implement
     private static MemoryPoolMXBean[] getMemoryPools0() {
-        return new MemoryPoolMXBean[0];
-    }
-
-    @Implement
-    private static MemoryManagerMXBean[] getMemoryManagers0() {
-        return new MemoryManagerMXBean[] {new GarbageCollectorImpl(YOUNG), new GarbageCollectorImpl(FULL)};
+        return MemoryPoolPatch.makeAll();
     }
 
     /** Classes and code are part of the executable, so no memory outside the heap is managed. */
@@ -38,7 +32,9 @@ final class MemoryPatch {
     static final class Manager {
         @Implement
         private MemoryPoolMXBean[] getMemoryPools0() {
-            return new MemoryPoolMXBean[0];
+            MemoryPoolMXBean[] all = MemoryImpl.getMemoryPools();
+            boolean isFull = ((MemoryManagerImpl) (Object) this).getName().equals(FULL);
+            return isFull ? all : new MemoryPoolMXBean[] {all[0], all[1]};
         }
     }
 

@@ -14,6 +14,11 @@ import javaot.runtime.Vm;
 @Patches("sun.management.VMManagementImpl")
 final class VmManagementPatch {
     @Shadow private static boolean currentThreadCpuTimeSupport;
+    @Shadow private static boolean otherThreadCpuTimeSupport;
+    @Shadow private static boolean threadContentionMonitoringSupport;
+    @Shadow private static boolean objectMonitorUsageSupport;
+    @Shadow private static boolean synchronizerUsageSupport;
+    @Shadow private static boolean threadAllocatedMemorySupport;
 
     @SetAtRunTime(why = "It belongs to the process.")
     private static long startedAt;
@@ -26,20 +31,22 @@ final class VmManagementPatch {
         return "4.0";
     }
 
-    /** The other optional features stay unsupported, and the beans say so. */
+    /** Compilation time and diagnostic commands stay unsupported, and the beans say so. */
     @Implement
     private static void initOptionalSupportFields() {
-        currentThreadCpuTimeSupport = true;
+        currentThreadCpuTimeSupport = otherThreadCpuTimeSupport = threadAllocatedMemorySupport = true;
+        threadContentionMonitoringSupport = objectMonitorUsageSupport = synchronizerUsageSupport = true;
     }
 
+    // These three are asked once, for the settings that the thread bean starts with.
     @Implement
     boolean isThreadCpuTimeEnabled() {
-        return !ThreadsPatch.isCpuTimeOff;
+        return true;
     }
 
     @Implement
     boolean isThreadAllocatedMemoryEnabled() {
-        return false;
+        return true;
     }
 
     @Implement

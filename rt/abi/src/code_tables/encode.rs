@@ -109,7 +109,7 @@ impl Encoder {
     }
 }
 
-fn push_numbers(bytes: &mut Vec<u8>, numbers: &[u32]) {
+pub(crate) fn push_numbers(bytes: &mut Vec<u8>, numbers: &[u32]) {
     for &(mut number) in numbers {
         while number >= 0x80 {
             bytes.push(number as u8 | 0x80);

@@ -28,7 +28,6 @@ system_calls! {
 
     once "javaot/os/Posix.mmap(JJIIIJ)J"
         mmap(address: i64, length: i64, protection: i32, flags: i32, fd: i32, offset: i64) -> i64;
-    once "javaot/os/Posix.munmap(JJ)I" munmap(address: i64, length: i64) -> i32;
     once "javaot/os/Posix.msync(JJI)I" msync(address: i64, length: i64, flags: i32) -> i32;
     once "javaot/os/Posix.madvise(JJI)I" madvise(address: i64, length: i64, advice: i32) -> i32;
     once "javaot/os/Posix.mincore(JJJ)I" mincore(address: i64, length: i64, residency: i64) -> i32;
@@ -62,6 +61,12 @@ system_calls! {
 }
 
 natives! {
+    blocking "javaot/os/Posix.munmap(JJ)I" fn munmap(address: *mut libc::c_void, length: usize) -> i32 {
+        crate::diagnosis::truncation::put_all_back();
+        // SAFETY: the shim vouches for the mapping.
+        once(|| unsafe { libc::munmap(address, length) }.into()) as i32
+    }
+
     blocking "javaot/os/Posix.openat(IJII)I"
     fn openat(directory: i32, path: *const c_char, flags: i32, mode: u32) -> i32 {
         // SAFETY: the shim vouches for the address.

@@ -15,6 +15,7 @@ public final class ManagementFactoryPatch {
     public static final class Info {
         @Shadow
         public Info(Thread thread, int state, Object lock, Thread lockOwner, long blockedCount, long blockedTime,
-                long waitedCount, long waitedTime, StackTraceElement[] stack) {}
+                long waitedCount, long waitedTime, StackTraceElement[] stack, Object[] monitors, int[] depths,
+                Object[] synchronizers) {}
     }
 }

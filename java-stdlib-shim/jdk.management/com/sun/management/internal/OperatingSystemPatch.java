@@ -57,7 +57,7 @@ final class OperatingSystemPatch {
 
     @Implement
     private long getProcessCpuTime0() {
-        return Statistics.cpuNanos(true);
+        return Statistics.processCpuNanos();
     }
 
     @Replace(why = "Recent loads are not sampled.")
