@@ -103,7 +103,7 @@ impl Serialization {
         analysis.report_left_out_classes();
         let common =
             COMMON.iter().flat_map(|(package, names)| names.iter().map(move |name| format!("{package}/{name}")));
-        for name in common.chain(program.classpath.application_classes()) {
+        for name in common.chain(program.application_classes().map(str::to_owned)) {
             if let Some(class) = program.load(&name).ok().filter(|&it| is_serializable(program, program.class(it))) {
                 self.make_readable(analysis, program.class(class));
             }

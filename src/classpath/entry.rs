@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use walkdir::WalkDir;
-use zip::ZipArchive;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::{JAVA_VERSION, Manifest};
 use crate::problem::problem;
@@ -89,6 +89,20 @@ impl Entry {
             Contents::Jar(jar) => jar.read(name).map_err(|error| damaged(&self.path, &error)),
         }
     }
+
+    /// Adds the file to an archive without packing it anew, if this entry is a jar that holds it deflated.
+    pub fn copy_deflated(&self, name: &str, writer: &mut ZipWriter<Cursor<Vec<u8>>>) -> Result<bool> {
+        let Contents::Jar(jar) = &self.contents else { return Ok(false) };
+        let Some(&position) = jar.files.get(name) else { return Ok(false) };
+        let mut archive = jar.archive.clone();
+        let file = archive.by_index_raw(position)?;
+        let fits =
+            file.compression() == CompressionMethod::Deflated && name.is_ascii() && file.name_raw() == name.as_bytes();
+        if fits {
+            writer.raw_copy_file_touch(file, Default::default(), None)?;
+        }
+        Ok(fits)
+    }
 }
 
 impl Jar {
@@ -122,7 +136,11 @@ impl Jar {
         // A clone shares the bytes and the index, and gives this thread a cursor of its own.
         let mut archive = self.archive.clone();
         let mut bytes = Vec::new();
-        let read = archive.by_index(position).and_then(|mut file| Ok(file.read_to_end(&mut bytes)?));
+        let read = archive.by_index(position).and_then(|mut file| {
+            // Class files stay in memory, spare room and all. The size is only the jar's claim, hence the bound.
+            bytes.reserve_exact(file.size().min(1 << 20) as usize);
+            Ok(file.read_to_end(&mut bytes)?)
+        });
         read.with_context(|| format!("cannot unpack `{name}`"))?;
         Ok(Some(bytes))
     }

@@ -16,6 +16,10 @@ impl Program {
 
     /// The host of the class's nest (JVMS 5.4.4), which is the class itself unless another acknowledges it.
     pub fn nest_host(&self, class: ClassId) -> ClassId {
+        self.nest_hosts.get_or(class, || self.find_nest_host(class))
+    }
+
+    fn find_nest_host(&self, class: ClassId) -> ClassId {
         let member = self.class(class);
         if let Some(host) = member.host {
             return self.nest_host(host);

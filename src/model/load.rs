@@ -5,7 +5,10 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use cranelift_entity::EntityRef;
+use indexmap::IndexMap;
 use javaot_abi::object::{FIELDS_OFFSET, HASH_SIZE};
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 
 use super::classfile::{ClassFile, malformed};
 use super::field_layout::Layout;
@@ -30,6 +33,9 @@ pub(super) struct ClassDraft {
     pub host: Option<ClassId>,
     pub file: Option<&'static ClassFile>,
 }
+
+/// `None` for a class that has been loaded already or cannot be read.
+pub(super) type ReadAhead = IndexMap<&'static str, Option<(&'static ClassFile, Origin)>, FxBuildHasher>;
 
 fn not_found(name: &str) -> LinkError {
     LinkError::new("java/lang/NoClassDefFoundError", name)
@@ -111,12 +117,39 @@ impl Program {
         })
     }
 
+    /// The internal names of the application's classes, for a caller that will load them all. The first call unpacks and
+    /// parses them on all cores. They get their ids only when they are loaded, so no id depends on a thread.
+    pub fn application_classes(&self) -> impl Iterator<Item = &'static str> + '_ {
+        let read = |name: String| {
+            let found = self.loaded(&name).is_none().then(|| self.classpath.find_class(&name).ok()?).flatten();
+            let file = found.and_then(|(bytes, origin)| self.parse(&name, bytes, origin).ok());
+            (leak(name), file)
+        };
+        let read_all = || {
+            let names = self.classpath.application_classes().into_par_iter();
+            names.map(|name| time("class loading", || read(name))).collect::<Vec<_>>().into_iter().collect()
+        };
+        self.application.get_or_init(read_all).keys().copied()
+    }
+
     fn read(&self, name: &str) -> Result<(&'static ClassFile, Origin), LinkError> {
+        if let Some(file) = self.application.get().and_then(|files| *files.get(name)?) {
+            return Ok(file);
+        }
         let found = self.classpath.find_class(name).unwrap_or_else(|error| {
             self.fail(error);
             None
         });
         let (bytes, origin) = found.ok_or_else(|| not_found(name))?;
+        self.parse(name, bytes, origin)
+    }
+
+    fn parse(
+        &self,
+        name: &str,
+        bytes: Cow<'static, [u8]>,
+        origin: Origin,
+    ) -> Result<(&'static ClassFile, Origin), LinkError> {
         let bytes = match bytes {
             Cow::Borrowed(bytes) => bytes,
             Cow::Owned(bytes) => bytes.leak(),

@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::hash::Hash;
-use std::sync::{Mutex, RwLock};
+use std::sync::{Mutex, OnceLock, RwLock};
 
 use anyhow::Result;
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
+use super::load::ReadAhead;
 use super::patch::Patches;
 use super::{BasicType, Class, ClassId, Field, FieldId, Flags, Method, MethodId, Shape, Target, source_name};
 use crate::classpath::ClassPath;
@@ -118,6 +119,9 @@ pub struct Program {
     pub(super) fields: boxcar::Vec<Field>,
     pub(super) by_name: Memo<&'static str, Result<ClassId, LinkError>>,
     pub(super) arrays: Memo<ClassId, ClassId>,
+    /// The application's classes by name, once [`Program::application_classes`] has read them all.
+    pub(super) application: OnceLock<ReadAhead>,
+    pub(super) nest_hosts: Memo<ClassId, ClassId>,
     pub(super) selections: Memo<(ClassId, MethodId), MethodId>,
     /// Synthetic methods that many places share, by a text that describes them.
     pub(super) shared_methods: Memo<String, MethodId>,
@@ -156,6 +160,8 @@ impl Program {
             fields: boxcar::Vec::new(),
             by_name: Memo::default(),
             arrays: Memo::default(),
+            application: OnceLock::new(),
+            nest_hosts: Memo::default(),
             selections: Memo::default(),
             shared_methods: Memo::default(),
             sites: Memo::default(),

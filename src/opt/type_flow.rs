@@ -38,7 +38,8 @@ struct Cell {
 
 #[derive(Default)]
 pub struct TypeFlow {
-    cells: FxHashMap<Place, Cell>,
+    /// Only what is known, which keeps the table small enough to be quick.
+    facts: FxHashMap<Place, Fact>,
 }
 
 impl TypeFlow {
@@ -58,11 +59,12 @@ impl TypeFlow {
                 solver.visit(graph, &outline.flow);
             }
         }
-        TypeFlow { cells: solver.cells }
+        let facts = solver.cells.into_iter().map(|(place, cell)| (place, cell.fact.unwrap_or(cell.declared)));
+        TypeFlow { facts: facts.filter(|&(_, fact)| fact != Fact::Unknown).collect() }
     }
 
     fn fact(&self, place: Place) -> Fact {
-        self.cells.get(&place).map_or(Fact::Unknown, |cell| cell.fact.unwrap_or(cell.declared))
+        self.facts.get(&place).copied().unwrap_or(Fact::Unknown)
     }
 
     pub fn field(&self, field: FieldId) -> Fact {

@@ -14,11 +14,13 @@ use std::io::{Cursor, Write};
 use anyhow::{Context, Result};
 use cranelift_entity::EntitySet;
 use javaot_abi::files::TableBuilder;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::classpath::{ClassPath, Entry, LocaleData, ModuleId};
+use crate::timings::time;
 
 #[derive(Default)]
 pub struct Files {
@@ -124,20 +126,34 @@ impl Files {
 }
 
 fn resource_jar(entry: &Entry, with_class_files: bool) -> Result<Vec<u8>> {
-    let names = entry.names().into_iter().filter(|name| with_class_files || !name.ends_with(".class"));
-    zip(names.map(|name| Ok((name, entry.read(name)?.unwrap_or_default()))))
+    let mut names = entry.names();
+    names.retain(|name| with_class_files || !name.ends_with(".class"));
+    // A copy would not notice damage, which the build must report.
+    let damage = names.par_iter().find_map_first(|name| time("resources", || entry.read(name).err()));
+    damage.map_or(Ok(()), Err)?;
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    for name in names {
+        if name.ends_with('/') || !entry.copy_deflated(name, &mut writer)? {
+            pack(&mut writer, name, &entry.read(name)?.unwrap_or_default())?;
+        }
+    }
+    Ok(writer.finish()?.into_inner())
 }
 
 fn zip<'a>(files: impl Iterator<Item = Result<(&'a str, Vec<u8>)>>) -> Result<Vec<u8>> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for file in files {
         let (name, contents) = file?;
-        let method = if contents.is_empty() { CompressionMethod::Stored } else { CompressionMethod::Deflated };
-        let options = SimpleFileOptions::default().compression_method(method).last_modified_time(Default::default());
-        writer.start_file(name, options)?;
-        writer.write_all(&contents)?;
+        pack(&mut writer, name, &contents)?;
     }
     Ok(writer.finish()?.into_inner())
+}
+
+fn pack(writer: &mut ZipWriter<Cursor<Vec<u8>>>, name: &str, contents: &[u8]) -> Result<()> {
+    let method = if contents.is_empty() { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+    let options = SimpleFileOptions::default().compression_method(method).last_modified_time(Default::default());
+    writer.start_file(name, options)?;
+    Ok(time("resources", || writer.write_all(contents))?)
 }
 
 fn members(archive: &[u8]) -> Result<Vec<Member>> {

@@ -61,7 +61,7 @@ impl Library {
                 expose_subtypes(analysis, classes.into_iter().flatten().filter(in_package), of, cause);
             }
             Need::ApplicationSubtypes(of) => {
-                expose_subtypes(analysis, classpath.application_classes().iter().map(String::as_str), of, cause);
+                expose_subtypes(analysis, program.application_classes(), of, cause);
             }
         }
         Ok(())

@@ -35,7 +35,7 @@ impl Names {
     /// The application's own algorithms count whether or not a constant names them.
     pub fn start_on_algorithms(&mut self, program: &Program, look_up: MethodId) {
         self.algorithm_look_up = Some(look_up);
-        self.algorithms.extend(program.classpath.application_classes());
+        self.algorithms.extend(program.application_classes().map(str::to_owned));
     }
 
     pub fn keep_named(&mut self, analysis: &mut Analysis, calls: &Calls) {

@@ -343,7 +343,7 @@ impl Reflection {
     /// Keeps every class of the class path, and the platform's classes that its strings name.
     fn open_class_path(&mut self, analysis: &mut Analysis, cause: Cause) {
         let program = analysis.program;
-        for class in program.classpath.application_classes().iter().filter_map(|name| program.load(name).ok()) {
+        for class in program.application_classes().filter_map(|name| program.load(name).ok()) {
             analysis.initialize(class, cause);
             let strings = program.class(class).file.into_iter().flat_map(|file| file.string_constants());
             for name in strings.map(|text| text.to_string().replace('.', "/")) {

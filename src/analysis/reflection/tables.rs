@@ -1,12 +1,15 @@
 //! What reflection needs in the image: each class's data, the table of classes by name, and the stubs that call.
 
 use javaot_abi::image::table;
+use rayon::prelude::*;
+use zlib_rs::{DeflateConfig, ReturnCode};
 
 use super::{CALLABLE, Reflection, left_out_initializer};
 use crate::analysis::{Analysis, Blob, Target};
 use crate::model::class_data::Section;
 use crate::model::{Assembler, BasicType, Class, Dispatch, Flags, Instruction, Kind, Method, MethodId};
 use crate::model::{Program, Shape, Signature};
+use crate::timings::time;
 
 /// Takes the code to call, the receiver and the arguments.
 const STUB_DESCRIPTOR: &str = "(ILjava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;";
@@ -61,6 +64,20 @@ pub(super) fn define_stub_call(program: &Program) {
     });
 }
 
+/// The methods' section is most of the data, and is read once for a class. It is stored as a word with its length and a
+/// raw deflate stream or, if it is short, as a zero word and itself.
+fn packed_methods(program: &Program, class: &Class) -> Vec<u8> {
+    const SHORT: usize = 512;
+    let plain = program.class_data(class.id, Section::Methods, &|_| false).bytes;
+    if plain.len() > SHORT {
+        let config = DeflateConfig { level: 4, window_bits: -13, mem_level: 5, ..DeflateConfig::default() };
+        if let (deflated, ReturnCode::Ok) = zlib_rs::compress_slice(&mut vec![0; plain.len()], &plain, config) {
+            return [&(plain.len() as u32).to_le_bytes(), &*deflated].concat();
+        }
+    }
+    [&[0; 4], &plain[..]].concat()
+}
+
 /// `String.hashCode` of the class's binary name.
 fn name_hash(internal_name: &str) -> i32 {
     let units = internal_name.encode_utf16().map(|unit| if unit == u16::from(b'/') { b'.'.into() } else { unit });
@@ -87,14 +104,16 @@ impl Reflection {
     }
 
     /// The offset at which each section starts, the linkage being the last, and at which that ends. Then the sections.
-    /// One that is left out is empty.
-    fn class_blob(&self, analysis: &Analysis, wanted: &[Section], class: &Class) -> Option<Blob> {
+    /// One that is left out is empty. `methods` is that section, from [`packed_methods`].
+    fn class_blob(&self, analysis: &Analysis, wanted: &[Section], class: &Class, methods: &[u8]) -> Option<Blob> {
         let included: Vec<_> = Self::sections(analysis, wanted, class.id).collect();
         let header = (Section::ALL.len() + 2) * size_of::<u32>();
         let mut blob = Blob { bytes: vec![0; header], relocations: Vec::new() };
         let mut offsets = vec![header as u32];
         for section in Section::ALL {
-            if included.contains(&section) {
+            if section == Section::Methods {
+                blob.bytes.extend(methods);
+            } else if included.contains(&section) {
                 let is_open = |field| analysis.world.open_fields.contains(field);
                 blob.bytes.extend(analysis.program.class_data(class.id, section, &is_open).bytes);
             }
@@ -103,6 +122,7 @@ impl Reflection {
         self.linkage(analysis.program, class, &mut blob);
         offsets.push(blob.bytes.len() as u32);
         blob.bytes.splice(..header, offsets.into_iter().flat_map(u32::to_le_bytes));
+        blob.bytes.shrink_to_fit();
         (blob.bytes.len() > header).then_some(blob)
     }
 
@@ -112,8 +132,14 @@ impl Reflection {
             initializer.get_or_insert(left_out_initializer(program));
         }
         let classes = analysis.world.classes.iter().map(|&class| program.class(class));
-        let blobs = classes.clone().filter_map(|class| Some((class.id, self.class_blob(analysis, &wanted, class)?)));
-        analysis.world.class_metadata = blobs.collect();
+        let has_methods = |class: &Class| Self::sections(analysis, &wanted, class.id).any(|it| it == Section::Methods);
+        let described: Vec<_> = classes.clone().map(|class| has_methods(class).then_some(class)).collect();
+        let pack = |class| time("reflection and library", || packed_methods(program, class));
+        let methods: Vec<_> = described.into_par_iter().map(|class| class.map(pack).unwrap_or_default()).collect();
+        let blob = |(class, methods): (&Class, Vec<u8>)| {
+            Some((class.id, self.class_blob(analysis, &wanted, class, &methods)?))
+        };
+        analysis.world.class_metadata = classes.clone().zip(methods).filter_map(blob).collect();
 
         // A count, then pairs of a hash and a Klass, by hash. The Klass is 0 for a class that exists and was left out.
         let findable = classes.filter(|class| class.shape == Shape::Instance && !class.flags.contains(Flags::HIDDEN));

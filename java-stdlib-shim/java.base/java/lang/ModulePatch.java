@@ -1,7 +1,9 @@
 package java.lang;
 
+import java.io.InputStream;
 import javaot.patch.Implement;
 import javaot.patch.Patches;
+import javaot.patch.Replace;
 
 /** HotSpot keeps a copy of the module graph to check links against. Here the Java objects are the only one. */
 @Patches("java.lang.Module")
@@ -22,4 +24,9 @@ final class ModulePatch {
 
     @Implement
     private static void addExportsToAllUnnamed0(Module from, String name) {}
+
+    @Replace(why = "It ends by defining a class, which fails, and the rewriting before that takes 2,000 methods.")
+    private Class<?> loadModuleInfoClass(InputStream in) {
+        throw ClassLoaderPatch.cannotDefine("module-info");
+    }
 }

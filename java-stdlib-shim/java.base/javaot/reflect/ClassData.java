@@ -11,6 +11,7 @@ import jdk.internal.misc.Unsafe;
  */
 public final class ClassData {
     private static final int NONE = 0xFFFF;
+    private static final int METHODS = 2;
     static final int LINKAGE = 7;
 
     private final byte[] bytes;
@@ -32,7 +33,7 @@ public final class ClassData {
     }
 
     static ClassData methods(Class<?> type) {
-        return new ClassData(type, 2);
+        return new ClassData(type, METHODS);
     }
 
     public static ClassData annotations(Class<?> type) {
@@ -65,10 +66,28 @@ public final class ClassData {
     /** The build-time interpreter has its own version of this. */
     private static byte[] section(Class<?> type, int section) {
         long start = start(type, section);
-        byte[] bytes = new byte[(int) (start(type, section + 1) - start)];
+        long end = start(type, section + 1);
+        if (section == METHODS && start != end) {
+            int inflatedLength = ClassTable.word(start);
+            start += Integer.BYTES;
+            if (inflatedLength != 0) {
+                return inflated(start, end, inflatedLength);
+            }
+        }
+        byte[] bytes = new byte[(int) (end - start)];
         Unsafe.getUnsafe().copyMemory(null, start, bytes, Unsafe.ARRAY_BYTE_BASE_OFFSET, bytes.length);
         return bytes;
     }
+
+    private static byte[] inflated(long start, long end, int length) {
+        byte[] bytes = new byte[length];
+        if (!inflate((int) start, (int) (end - start), bytes)) {
+            throw new OutOfMemoryError("no memory to inflate the description of a class");
+        }
+        return bytes;
+    }
+
+    private static native boolean inflate(int address, int length, byte[] contents);
 
     public ClassData seek(int newPosition) {
         position = newPosition;

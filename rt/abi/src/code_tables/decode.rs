@@ -52,12 +52,14 @@ impl<'a> CodeTables<'a> {
         }
         let [start, end] = words(self.index, block);
         let mut rest = &self.sites[start as usize..end as usize];
+        let mut innermost = 0;
         while let Some(&first) = rest.split_off_first() {
-            let [stack_map, innermost] = take_numbers(&mut rest);
+            let [stack_map, to_innermost] = take_numbers(&mut rest);
+            innermost = advance(innermost, to_innermost);
             let handler = (first & HAS_HANDLER != 0).then(|| take_numbers(&mut rest));
             if u32::from(first & !HAS_HANDLER) == return_address as u32 % BLOCK_SIZE {
-                let handler = handler.map(|[zigzag, slots]| Handler {
-                    address: (return_address as u32).wrapping_add(zigzag >> 1 ^ (zigzag & 1).wrapping_neg()),
+                let handler = handler.map(|[distance, slots]| Handler {
+                    address: advance(return_address as u32, distance),
                     frame_size: slots * SLOT_SIZE,
                 });
                 return Some(SiteEntry { handler, pool: self.pool, stack_map, innermost });
@@ -111,6 +113,12 @@ impl Iterator for Frames<'_> {
         self.next = if back == 0 { 0 } else { self.next - back };
         Some(Frame { method, line, bytecode_index })
     }
+}
+
+/// The distance has its sign in its lowest bit.
+#[inline]
+fn advance(from: u32, distance: u32) -> u32 {
+    from.wrapping_add(distance >> 1 ^ (distance & 1).wrapping_neg())
 }
 
 #[inline]

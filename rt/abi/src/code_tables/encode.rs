@@ -1,18 +1,27 @@
 //! Writes the code tables. The output depends only on the order of the calls made.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::{BLOCK_SIZE, Frame, HAS_HANDLER, HEADER_WORDS, METHOD_WORDS, Method, SLOT_SIZE, Site};
 use crate::klass::encode_text;
 
+/// A [`Site`] whose stack map and frames are in the pool.
+struct Record {
+    return_address: u32,
+    stack_map: u32,
+    innermost: u32,
+    /// 0 for none.
+    handler: u32,
+    frame_size: u32,
+}
+
 pub struct Encoder {
-    /// Each site's return address and its bytes in `records`.
-    sites: Vec<(u32, std::ops::Range<usize>)>,
-    records: Vec<u8>,
+    sites: Vec<Record>,
     pool: Vec<u8>,
-    pooled_bytes: HashMap<Vec<u8>, u32>,
-    /// Keyed by a frame and the offset of its caller.
-    pooled_frames: HashMap<(Frame, u32), u32>,
+    pooled_bytes: FxHashMap<Vec<u8>, u32>,
+    /// Keyed by a frame and the offset of its caller. Only the sites of one compiled method can share frames.
+    pooled_frames: FxHashMap<(Frame, u32), u32>,
+    compiled_method: Option<u32>,
     methods: Vec<[u32; METHOD_WORDS]>,
 }
 
@@ -20,10 +29,10 @@ impl Default for Encoder {
     fn default() -> Self {
         let mut encoder = Encoder {
             sites: Vec::new(),
-            records: Vec::new(),
             pool: Vec::new(),
-            pooled_bytes: HashMap::new(),
-            pooled_frames: HashMap::new(),
+            pooled_bytes: FxHashMap::default(),
+            pooled_frames: FxHashMap::default(),
+            compiled_method: None,
             methods: Vec::new(),
         };
         // The empty stack map is the commonest, and takes the offset that no frame may have.
@@ -40,31 +49,45 @@ impl Encoder {
         self.methods.len() as u32 - 1
     }
 
-    /// Sites may come in any order.
+    /// Sites may come in any order. The tables are smallest if those of a method come together.
     pub fn add_site(&mut self, site: &Site) {
-        let stack_map = self.pool_stack_map(site.frame_size, site.references);
-        let innermost = site.frames.iter().rev().fold(0, |caller, &frame| self.pool_frame(frame, caller));
-
-        let start = self.records.len();
-        let mark = if site.handler.is_some() { HAS_HANDLER } else { 0 };
-        self.records.push((site.return_address % BLOCK_SIZE) as u8 | mark);
-        push_numbers(&mut self.records, &[stack_map, innermost]);
-        if let Some(handler) = site.handler {
-            let distance = handler.wrapping_sub(site.return_address) as i32;
-            let zigzag = (distance << 1 ^ distance >> 31) as u32;
-            push_numbers(&mut self.records, &[zigzag, site.frame_size / SLOT_SIZE]);
+        let compiled_method = site.frames.last().map(|frame| frame.method);
+        if std::mem::replace(&mut self.compiled_method, compiled_method) != compiled_method {
+            self.pooled_frames = FxHashMap::default();
         }
-        self.sites.push((site.return_address, start..self.records.len()));
+        let Site { return_address, frame_size, .. } = *site;
+        let stack_map = self.pool_stack_map(frame_size, site.references);
+        let innermost = site.frames.iter().rev().fold(0, |caller, &frame| self.pool_frame(frame, caller));
+        self.sites.push(Record {
+            return_address,
+            stack_map,
+            innermost,
+            handler: site.handler.unwrap_or(0),
+            frame_size,
+        });
     }
 
     pub fn finish(mut self) -> Vec<u8> {
-        self.sites.sort_by_key(|site| site.0);
-        let first_block = self.sites.first().map_or(0, |site| site.0 / BLOCK_SIZE);
-        let mut index = Vec::new();
-        let mut records = Vec::with_capacity(self.records.len());
-        for (address, range) in self.sites {
-            index.resize((address / BLOCK_SIZE - first_block) as usize + 1, records.len() as u32);
-            records.extend_from_slice(&self.records[range]);
+        self.sites.sort_by_key(|site| site.return_address);
+        let first_block = self.sites.first().map_or(0, |site| site.return_address / BLOCK_SIZE);
+        let (mut index, mut records) = (Vec::new(), Vec::new());
+        for block in
+            self.sites.chunk_by(|one, next| one.return_address / BLOCK_SIZE == next.return_address / BLOCK_SIZE)
+        {
+            index.resize((block[0].return_address / BLOCK_SIZE - first_block) as usize + 1, records.len() as u32);
+            let mut innermost = 0;
+            for site in block {
+                records
+                    .push((site.return_address % BLOCK_SIZE) as u8 | if site.handler == 0 { 0 } else { HAS_HANDLER });
+                push_numbers(&mut records, &[site.stack_map, distance(innermost, site.innermost)]);
+                innermost = site.innermost;
+                if site.handler != 0 {
+                    push_numbers(
+                        &mut records,
+                        &[distance(site.return_address, site.handler), site.frame_size / SLOT_SIZE],
+                    );
+                }
+            }
         }
         let blocks = index.len();
         index.push(records.len() as u32);
@@ -75,7 +98,7 @@ impl Encoder {
             [(first_block * BLOCK_SIZE) as usize, blocks, sites, pool, pool + self.pool.len()];
         let words = header.into_iter().map(|word| word as u32).chain(index).flat_map(u32::to_le_bytes);
         let methods = self.methods.into_iter().flatten().flat_map(u32::to_le_bytes);
-        words.chain(records).chain(self.pool).chain(methods).collect()
+        [words.collect(), records, self.pool, methods.collect()].concat()
     }
 
     fn pool_stack_map(&mut self, frame_size: u32, references: &[u32]) -> u32 {
@@ -107,6 +130,12 @@ impl Encoder {
             offset
         })
     }
+}
+
+/// Signed, with the sign in the lowest bit.
+fn distance(from: u32, to: u32) -> u32 {
+    let distance = to.wrapping_sub(from) as i32;
+    (distance << 1 ^ distance >> 31) as u32
 }
 
 pub(crate) fn push_numbers(bytes: &mut Vec<u8>, numbers: &[u32]) {

@@ -6,7 +6,7 @@
 //! |---|---|
 //! | Header | Words: the first block's address, the number of blocks, and the offsets of the sites, the pool and the methods |
 //! | Index | For each 128-byte block of code, and one more, a word: the offset of its first site |
-//! | Sites | A byte (the return address within the block; the top bit if there is a handler), the pool offsets of the stack map and of the innermost frame, and for a handler its signed distance and the frame size |
+//! | Sites | A byte (the return address within the block; the top bit if there is a handler), the pool offset of the stack map, that of the innermost frame as a signed distance from the block's previous one, and for a handler its signed distance and the frame size |
 //! | Pool | Shared items. A stack map is a length and a bitmap, whose bit `n` is the slot at `FP - 8 * (n + 1)`. A frame is a method, a line, a bytecode index and the distance back to its caller. A name is a text. Offset 0 is "no frame" |
 //! | Methods | Four words each: holder, pool offsets of the name and the descriptor, flags |
 //!

@@ -129,4 +129,11 @@ natives! {
         let (name, contents) = unsafe { (name.elements(), contents.elements()) };
         find(name).is_some_and(|file| read(file, contents)).into()
     }
+
+    leaf "javaot/reflect/ClassData.inflate(II[B)Z" fn inflate(address: i32, length: i32, contents: Object) -> i32 {
+        // SAFETY: the range lies in the image, and `contents` is a byte array.
+        let (deflated, contents) =
+            unsafe { (std::slice::from_raw_parts(address as usize as *const u8, length as usize), contents.elements()) };
+        zlib::inflate_whole(deflated, contents).into()
+    }
 }
