@@ -132,11 +132,15 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
         initialized_at_build_time: with_initializer().filter(|&&class| snapshot.is_initialized(class)).count(),
         initialized_at_run_time: with_initializer().filter(|&&class| snapshot.why_deferred(class).is_some()).count(),
     };
-    let sizes = options.report.as_ref().map(|path| (path, Sizes::measure(inputs, &compiled)));
-    image::write_executable(inputs, compiled, options.linking, output)?;
-    if let Some((path, sizes)) = sizes {
+    image::write_executable(inputs, &compiled, options.linking, output)?;
+    if let Some(path) = &options.report {
+        let sizes = Sizes::measure(inputs, &compiled);
         Report { inputs, snapshot: &snapshot, reasons: &reasons, sizes, executable: output }.write(path)?;
     }
+    // The process is about to end, and to free these piece by piece would take a second for a large program.
+    std::mem::forget((optimizer, compiled));
+    std::mem::forget((world, reasons, snapshot));
+    std::mem::forget(program);
     Ok(summary)
 }
 

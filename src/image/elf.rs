@@ -1,8 +1,11 @@
 //! Wraps the image in one ELF object file: a section for each segment, and a symbol for each method, so that profilers
 //! and debuggers show Java names.
 
+use std::fs::File;
+use std::io::{BufWriter, Write};
+
 use anyhow::{Context, Result};
-use object::write::{Object, Relocation, Symbol, SymbolSection};
+use object::write::{Object, Relocation, StreamingBuffer, Symbol, SymbolSection};
 use object::{BinaryFormat, Endianness, RelocationFlags, SectionKind, SymbolFlags, SymbolKind, SymbolScope};
 use rustc_hash::FxHashMap;
 
@@ -11,13 +14,14 @@ use super::segment::Segment;
 use crate::codegen::{Compiled, arch};
 use crate::model::{MethodId, Program};
 
-pub fn object_file(
+pub fn write(
     program: &Program,
     segments: &[&Segment],
     code: &Code,
     compiled: &Compiled,
     debug: bool,
-) -> Result<Vec<u8>> {
+    output: &mut File,
+) -> Result<()> {
     let mut file = Object::new(BinaryFormat::Elf, arch::ELF_ARCHITECTURE, Endianness::Little);
     // Without this section, the linker makes the stack executable.
     file.add_section(Vec::new(), b".note.GNU-stack".to_vec(), SectionKind::Other);
@@ -62,7 +66,10 @@ pub fn object_file(
             file.set_section_data(section, bytes, 1);
         }
     }
-    Ok(file.write()?)
+    let mut stream = StreamingBuffer::new(BufWriter::new(output));
+    file.emit(&mut stream)?;
+    stream.result()?;
+    Ok(stream.into_inner().flush()?)
 }
 
 pub fn symbol_name(program: &Program, method: MethodId) -> String {

@@ -3,7 +3,7 @@
 //! The linker runs in a scratch folder and sees only fixed, relative names, so no path reaches the executable. That
 //! folder is beside the output, so that the result can be renamed into place.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Output};
 
@@ -44,7 +44,13 @@ pub fn check_toolchain(output: &Path) -> Result<()> {
     run_linker(&["--version"], &scratch_folder(output)?).map(drop)
 }
 
-pub fn link(object_file: &[u8], segments: &[&Segment], runtime: &[u8], linking: Linking, output: &Path) -> Result<()> {
+pub fn link(
+    write_object: &dyn Fn(&mut File) -> Result<()>,
+    segments: &[&Segment],
+    runtime: &[u8],
+    linking: Linking,
+    output: &Path,
+) -> Result<()> {
     let sections =
         segments.iter().map(|Segment { name, start, .. }| format!("{name} {start:#x} : {{ KEEP(*({name})) }}\n"));
     // The image's DWARF has no relocations, so it must be alone in its sections.
@@ -52,7 +58,10 @@ pub fn link(object_file: &[u8], segments: &[&Segment], runtime: &[u8], linking: 
     let script = format!("SECTIONS {{\n{}{discard}}} INSERT AFTER .bss;\n", sections.collect::<String>());
 
     let folder = scratch_folder(output)?;
-    for (name, bytes) in [("image.o", object_file), ("runtime.a", runtime), ("image.ld", script.as_bytes())] {
+    let mut object_file = File::create(folder.path().join("image.o")).map_err(|error| unwritable(output, error))?;
+    write_object(&mut object_file)
+        .map_err(|error| error.downcast().map_or_else(|it| it, |it| unwritable(output, it)))?;
+    for (name, bytes) in [("runtime.a", runtime), ("image.ld", script.as_bytes())] {
         fs::write(folder.path().join(name), bytes).map_err(|error| unwritable(output, error))?;
     }
     let result = run_linker(&[ARGUMENTS, linking.is_static.then_some("-static").as_slice()].concat(), &folder)?;

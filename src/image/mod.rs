@@ -14,6 +14,7 @@ mod null_messages;
 mod objects;
 mod segment;
 
+use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -34,9 +35,9 @@ use crate::model::Helper;
 use crate::timings::time;
 
 /// Replaces `output` in one step, and only if all goes well.
-pub fn write_executable(inputs: Inputs, compiled: Compiled, linking: Linking, output: &Path) -> Result<()> {
+pub fn write_executable(inputs: Inputs, compiled: &Compiled, linking: Linking, output: &Path) -> Result<()> {
     let layout = inputs.layout;
-    let code = time("placing code", || Code::place(inputs, &compiled))?;
+    let code = time("placing code", || Code::place(inputs, compiled))?;
     let mut image = Image {
         inputs,
         read_only: Segment::zeroed(".javaot.rodata", SectionKind::ReadOnlyData, layout.read_only.clone()),
@@ -44,15 +45,21 @@ pub fn write_executable(inputs: Inputs, compiled: Compiled, linking: Linking, ou
         tables: Segment::after(".javaot.tables", SectionKind::ReadOnlyData, code.segment.end())?,
         code: &code,
     };
-    time("Klasses", || image.write_klasses(&compiled))?;
-    let reference_bitmap = time("snapshot objects", || image.write_objects())?;
-    let header = time("tables", || image.header(&compiled, reference_bitmap))?;
+    let write_data = || {
+        time("Klasses", || image.write_klasses(compiled))?;
+        let reference_bitmap = time("snapshot objects", || image.write_objects())?;
+        time("tables", || image.header(compiled, reference_bitmap))
+    };
+    let (header, code_tables) = rayon::join(write_data, || time("code tables", || code.tables(inputs, compiled)));
+    let start = image.tables.append(&code_tables?, 4)?;
+    let header = ImageHeader { code_tables: Span { start, end: image.tables.end() }, ..header? };
     image.read_only.write(IMAGE_START, header.as_bytes());
 
     let segments = [&image.read_only, &image.writable, &code.segment, &image.tables];
-    let object_file =
-        time("object file", || elf::object_file(inputs.program, &segments, &code, &compiled, linking.debug))?;
-    link::link(&object_file, &segments, inputs.runtime.archive, linking, output)
+    let write_object = |file: &mut File| {
+        time("object file", || elf::write(inputs.program, &segments, &code, compiled, linking.debug, file))
+    };
+    link::link(&write_object, &segments, inputs.runtime.archive, linking, output)
 }
 
 /// The segments that hold data, while they are written.
@@ -66,6 +73,7 @@ struct Image<'a> {
 }
 
 impl Image<'_> {
+    /// Writes the tables that the header points to, but for the code tables.
     fn header(&mut self, compiled: &Compiled, reference_bitmap: u32) -> Result<ImageHeader> {
         let Inputs { program, world, layout, .. } = self.inputs;
         let mut tables = ImageHeader::default().tables;
@@ -80,13 +88,12 @@ impl Image<'_> {
         }
         tables[table::DIAGNOSIS] = self.write_landmarks(compiled)?;
         tables[table::NULL_MESSAGES] = self.write_null_messages(compiled)?;
-        let code_tables = self.tables.append(&self.code.tables(self.inputs, compiled)?, 4)?;
 
         let entry = |helper| self.code.address(program, program.helper(helper));
         let offset = |class, field| program.field(program.platform_field(class, field)).offset;
         let object_array = program.loaded("[Ljava/lang/Object;").context("the analysis left out Object[]")?;
         Ok(ImageHeader {
-            code_tables: Span { start: code_tables, end: self.tables.end() },
+            code_tables: Span::default(),
             writable_snapshot: Span { start: layout.writable.start, end: layout.writable.end },
             reference_bitmap,
             cpu_features: program.target.features,

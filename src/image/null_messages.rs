@@ -9,11 +9,13 @@ use super::Image;
 use super::klasses::modified_utf8;
 use crate::codegen::{CallSite, Compiled, CompiledMethod, Symbol};
 use crate::model::{Helper, NullMessages, Program};
+use crate::timings::time;
 
 impl Image<'_> {
     pub(super) fn write_null_messages(&mut self, compiled: &Compiled) -> Result<u32> {
         let program = self.inputs.program;
-        let messages: Vec<_> = compiled.methods.par_iter().map(|method| messages_in(program, method)).collect();
+        let of_method = |method| time("null messages", || messages_in(program, method));
+        let messages: Vec<_> = compiled.methods.par_iter().map(of_method).collect();
         let mut rows = Vec::new();
         for (method, messages) in compiled.methods.iter().zip(messages) {
             for (return_offset, [action, cause]) in messages {

@@ -50,7 +50,8 @@ impl<'p> NullMessages<'p> {
     pub fn of(program: &'p Program, method: MethodId) -> Option<NullMessages<'p>> {
         let method = program.method(method);
         let raw = method.raw_code.as_ref().filter(|_| !method.flags.intersects(Flags::FROM_SHIM | Flags::HIDDEN))?;
-        let code = program.code(method.id)?;
+        // An intrinsic has not been linked, and to link it now would load classes on many threads.
+        let code = method.code.get()?.as_ref()?;
         Some(NullMessages { program, method, raw, code, states: trace_sources(program, code) })
     }
 

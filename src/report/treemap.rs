@@ -27,7 +27,7 @@ pub fn write(page: &mut String, root: &Part) -> fmt::Result {
     page.push_str("<div class=map>\n");
     write_tiles(page, root, MAP, true)?;
     page.push_str("</div>\n");
-    for area in &root.parts {
+    for area in root.parts.iter().filter(|area| !area.parts.is_empty()) {
         writeln!(page, "<details><summary>{} <small>{}</small></summary><table>", Text(&area.name), size(area))?;
         let mut leaves = area.leaves();
         leaves.sort_by_key(|leaf| std::cmp::Reverse(leaf.size));
