@@ -63,6 +63,8 @@ pub struct Summary {
     pub initialized_at_run_time: usize,
     /// The application's reachable methods that would define a class, and so throw.
     pub class_definers: Vec<String>,
+    /// The classes that fail verification, each with its error.
+    pub unverifiable: Vec<String>,
     pub inlining: InliningReport,
 }
 
@@ -128,6 +130,10 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
         classes: world.classes.len(),
         fit,
         inlining: watch.finish(&program, &optimizer),
+        unverifiable: program
+            .unverifiable_classes()
+            .map(|(class, error)| format!("{}: {error}", class.binary_name()))
+            .collect(),
         class_definers: world.class_definers.iter().map(|&method| program.method_label(method)).collect(),
         initialized_at_build_time: with_initializer().filter(|&&class| snapshot.is_initialized(class)).count(),
         initialized_at_run_time: with_initializer().filter(|&&class| snapshot.why_deferred(class).is_some()).count(),

@@ -1,6 +1,7 @@
 //! javaot compiles Java programs to standalone native executables.
 
 pub mod analysis;
+mod bug;
 pub mod classpath;
 pub mod cli;
 pub mod codegen;

@@ -66,7 +66,7 @@ pub fn stages() -> Vec<Stage> {
 /// Charges `work` to a part of the running stage. What it hands to other threads needs a call of its own there.
 pub fn time<T>(part: &'static str, work: impl FnOnce() -> T) -> T {
     let start = IS_ENABLED.load(Ordering::Relaxed).then(uncharged_time);
-    let result = work();
+    let result = crate::bug::described(|| format!("in the step `{part}`"), work);
     if let Some(start) = start {
         charge(part, uncharged_time().saturating_sub(start));
     }

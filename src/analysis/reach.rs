@@ -300,7 +300,9 @@ impl<'a, 'p> Analysis<'a, 'p> {
                 return Ok(());
             };
             match task {
-                Task::Method(method) => self.scan_method(method, features)?,
+                Task::Method(method) => {
+                    crate::bug::in_method(self.program, method, || self.scan_method(method, features))?
+                }
                 Task::Block(method, block) => self.scan_blocks(method, Some(block), features),
                 Task::Object(object) => self.scan_object(object),
                 Task::Class(_) | Task::Call(_) => {}

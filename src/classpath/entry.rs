@@ -1,25 +1,17 @@
 //! One jar or folder of the class path, as a set of named files.
-//!
-//! A multi-release jar shows each file in the version that the JDK would choose.
 
 use std::fs;
-use std::io::{Cursor, Read};
+use std::io::Cursor;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use anyhow::{Context, Result};
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use anyhow::Result;
 use walkdir::WalkDir;
-use zip::{CompressionMethod, ZipArchive, ZipWriter};
+use zip::ZipWriter;
 
-use super::{JAVA_VERSION, Manifest};
-use crate::problem::problem;
-
-const MANIFEST: &str = "META-INF/MANIFEST.MF";
-
-/// The lowest version folder that `java.util.jar.JarFile` looks in.
-const BASE_VERSION: u32 = 8;
+use super::jar::Jar;
+use super::{Manifest, spring_boot};
+use crate::problem::{Problem, problem};
 
 pub struct Entry {
     path: PathBuf,
@@ -32,13 +24,6 @@ enum Contents {
     Jar(Jar),
 }
 
-struct Jar {
-    archive: ZipArchive<Cursor<Arc<[u8]>>>,
-    /// Each name's position in the archive.
-    files: IndexMap<String, usize, FxBuildHasher>,
-    manifest: Option<Manifest>,
-}
-
 impl Entry {
     pub(super) fn open(path: &Path) -> Result<Entry> {
         let contents = if path.is_dir() {
@@ -48,6 +33,16 @@ impl Entry {
             Contents::Jar(Jar::open(bytes).map_err(|error| damaged(path, &error))?)
         };
         Ok(Entry { path: path.to_owned(), contents })
+    }
+
+    /// Takes out the entries that lie inside this one.
+    pub(super) fn take_nested(&mut self) -> Result<Vec<Entry>> {
+        let Contents::Jar(jar) = &mut self.contents else { return Ok(Vec::new()) };
+        let nested = spring_boot::take_nested(jar).map_err(|error| damaged(&self.path, &error))?;
+        Ok(nested
+            .into_iter()
+            .map(|(name, jar)| Entry { path: self.path.join(name), contents: Contents::Jar(jar) })
+            .collect())
     }
 
     /// The path as the user or a manifest gave it.
@@ -71,7 +66,7 @@ impl Entry {
     pub fn names(&self) -> Vec<&str> {
         match &self.contents {
             Contents::Folder(names) => names.get_or_init(|| list(&self.path)).iter().map(String::as_str).collect(),
-            Contents::Jar(jar) => jar.files.keys().map(String::as_str).collect(),
+            Contents::Jar(jar) => jar.names().collect(),
         }
     }
 
@@ -93,56 +88,7 @@ impl Entry {
     /// Adds the file to an archive without packing it anew, if this entry is a jar that holds it deflated.
     pub fn copy_deflated(&self, name: &str, writer: &mut ZipWriter<Cursor<Vec<u8>>>) -> Result<bool> {
         let Contents::Jar(jar) = &self.contents else { return Ok(false) };
-        let Some(&position) = jar.files.get(name) else { return Ok(false) };
-        let mut archive = jar.archive.clone();
-        let file = archive.by_index_raw(position)?;
-        let fits =
-            file.compression() == CompressionMethod::Deflated && name.is_ascii() && file.name_raw() == name.as_bytes();
-        if fits {
-            writer.raw_copy_file_touch(file, Default::default(), None)?;
-        }
-        Ok(fits)
-    }
-}
-
-impl Jar {
-    fn open(bytes: Vec<u8>) -> Result<Jar> {
-        let archive = ZipArchive::new(Cursor::new(Arc::from(bytes)))?;
-        // Names in a jar are UTF-8, whatever the zip format's flag says.
-        let files = archive.file_names_raw().map(|name| String::from_utf8_lossy(name).into_owned()).zip(0..).collect();
-        let mut jar = Jar { archive, files, manifest: None };
-        if let Some(name) = jar.files.keys().rfind(|name| name.eq_ignore_ascii_case(MANIFEST)) {
-            jar.manifest = jar.read(name)?.as_deref().map(Manifest::parse).transpose()?;
-        }
-        if jar.manifest.as_ref().is_some_and(Manifest::is_multi_release) {
-            jar.choose_versions();
-        }
-        Ok(jar)
-    }
-
-    fn choose_versions(&mut self) {
-        let versioned = self.files.iter().filter_map(|(name, &position)| {
-            let (version, name) = name.strip_prefix("META-INF/versions/")?.split_once('/')?;
-            let version = version.parse().ok().filter(|version| (BASE_VERSION..=JAVA_VERSION).contains(version))?;
-            (!name.is_empty() && !name.starts_with("META-INF/")).then(|| (version, name.to_owned(), position))
-        });
-        let mut versioned: Vec<_> = versioned.collect();
-        versioned.sort();
-        self.files.extend(versioned.into_iter().map(|(_, name, position)| (name, position)));
-    }
-
-    fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
-        let Some(&position) = self.files.get(name) else { return Ok(None) };
-        // A clone shares the bytes and the index, and gives this thread a cursor of its own.
-        let mut archive = self.archive.clone();
-        let mut bytes = Vec::new();
-        let read = archive.by_index(position).and_then(|mut file| {
-            // Class files stay in memory, spare room and all. The size is only the jar's claim, hence the bound.
-            bytes.reserve_exact(file.size().min(1 << 20) as usize);
-            Ok(file.read_to_end(&mut bytes)?)
-        });
-        read.with_context(|| format!("cannot unpack `{name}`"))?;
-        Ok(Some(bytes))
+        jar.copy_deflated(name, writer)
     }
 }
 
@@ -161,5 +107,8 @@ fn unreadable(path: &Path, error: &std::io::Error) -> anyhow::Error {
 }
 
 fn damaged(path: &Path, error: &anyhow::Error) -> anyhow::Error {
+    if let Some(Problem { help, .. }) = error.downcast_ref() {
+        return problem(format!("cannot use `{}`: {error:#}", path.display()), help);
+    }
     problem(format!("`{}` is damaged or is not a jar: {error:#}", path.display()), "build or download it again")
 }

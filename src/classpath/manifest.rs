@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Manifest {
     pub main: Attributes,
     /// The sections after the main one, each with a `Name`.
@@ -14,7 +14,7 @@ pub struct Manifest {
 }
 
 /// The headers of one section, in order.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Attributes(Vec<(String, String)>);
 
 impl Attributes {
@@ -28,7 +28,7 @@ impl Manifest {
     pub fn parse(bytes: &[u8]) -> Result<Manifest> {
         let mut manifest = Manifest::default();
         let mut after_blank = false;
-        for line in unfolded_lines(bytes) {
+        for line in unfolded_lines(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)) {
             if line.is_empty() {
                 after_blank = true;
                 continue;
@@ -60,16 +60,16 @@ impl Manifest {
     }
 }
 
-/// Joins continuation lines as bytes, since a break may fall inside a character. Like `java`, drops a last line that
-/// has no line end.
+/// Joins continuation lines as bytes, since a break may fall inside a character.
 fn unfolded_lines(mut bytes: &[u8]) -> Vec<Vec<u8>> {
     let mut lines: Vec<Vec<u8>> = Vec::new();
-    while let Some(end) = bytes.iter().position(|byte| matches!(byte, b'\r' | b'\n')) {
+    while !bytes.is_empty() {
+        let end = bytes.iter().position(|byte| matches!(byte, b'\r' | b'\n')).unwrap_or(bytes.len());
         match (bytes[..end].strip_prefix(b" "), lines.last_mut()) {
             (Some(more), Some(last)) => last.extend(more),
             _ => lines.push(bytes[..end].to_vec()),
         }
-        bytes = bytes[end..].strip_prefix(b"\r\n").unwrap_or(&bytes[end + 1..]);
+        bytes = bytes[end..].strip_prefix(b"\r\n").unwrap_or(bytes.get(end + 1..).unwrap_or_default());
     }
     lines
 }
@@ -80,10 +80,10 @@ mod tests {
 
     #[test]
     fn joins_lines_inside_a_character_whatever_their_ends() {
-        let manifest = Manifest::parse(b"main-class: caf\xc3\r\n \xa9.Main\rA: 1\nUnfinished: 2").unwrap();
+        let manifest = Manifest::parse(b"\xef\xbb\xbfmain-class: caf\xc3\r\n \xa9.Main\rA: 1\nUnfinished: 2").unwrap();
         assert_eq!(manifest.main.get("Main-Class"), Some("café.Main"));
         assert_eq!(manifest.main.get("A"), Some("1"));
-        assert_eq!(manifest.main.get("Unfinished"), None);
+        assert_eq!(manifest.main.get("Unfinished"), Some("2"));
     }
 
     #[test]

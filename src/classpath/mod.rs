@@ -4,11 +4,13 @@
 //! alone, and among class-path entries the first wins. Nothing here links or checks a class.
 
 mod entry;
+mod jar;
 mod jdk;
 mod locale_data;
 mod manifest;
 mod modules;
 mod shim;
+mod spring_boot;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -111,7 +113,8 @@ impl ClassPath {
 
     /// The binary name that the first entry's manifest gives as `Main-Class`.
     pub fn main_class(&self) -> Option<String> {
-        Some(self.entries.values().next()?.manifest()?.main.get("Main-Class")?.trim().replace('/', "."))
+        let manifest = self.entries.values().next()?.manifest()?;
+        Some(spring_boot::start_class(manifest).or(manifest.main.get("Main-Class"))?.trim().replace('/', "."))
     }
 
     /// The resolved modules, sorted by name.
@@ -160,10 +163,11 @@ fn add_entry(path: &Path, entries: &mut PrimaryMap<EntryId, Entry>, seen: &mut F
     if !seen.insert(real_path.clone()) {
         return Ok(());
     }
-    let entry = Entry::open(path)?;
+    let mut entry = Entry::open(path)?;
     let folder = real_path.parent().unwrap_or(&real_path);
     let referenced = entry.manifest().map(|manifest| manifest.class_path(folder)).unwrap_or_default();
-    entries.push(entry);
+    let nested = entry.take_nested()?;
+    [entry].into_iter().chain(nested).for_each(|entry| _ = entries.push(entry));
     referenced.iter().filter(|path| path.exists()).try_for_each(|path| add_entry(path, entries, seen))
 }
 

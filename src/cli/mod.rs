@@ -34,7 +34,7 @@ use crate::problem::{Problem, problem};
 const STACK_SIZE: usize = 64 << 20;
 
 pub fn run(words: impl Iterator<Item = OsString>) -> ExitCode {
-    let Err(error) = execute(Arguments::read(words)) else { return ExitCode::SUCCESS };
+    let Err(error) = crate::bug::catching(|| execute(Arguments::read(words))) else { return ExitCode::SUCCESS };
     say(format_args!("error: {error:#}"));
     if let Some(problem) = error.downcast_ref::<Problem>() {
         say(format_args!("  help: {}", problem.help));
@@ -103,6 +103,10 @@ fn build(jdk: &Jdk, flags: &Build) -> Result<()> {
 
     if flags.timings {
         say(timings::table(&crate::timings::stages()));
+    }
+    if !summary.unverifiable.is_empty() {
+        say("warning: these classes fail verification, and will throw where they are used:");
+        summary.unverifiable.iter().for_each(|class| say(format_args!("  {class}")));
     }
     if !summary.class_definers.is_empty() {
         say("warning: these methods define classes at run time, and will throw if they get that far:");

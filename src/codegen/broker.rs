@@ -92,7 +92,7 @@ impl Broker<'_> {
             (state.waiting.pop().expect("a method waits for each task").1, state.idle_emitters.pop())
         };
         let mut emitter = emitter.unwrap_or_default();
-        let result = self.compile(&mut emitter, method);
+        let result = crate::bug::in_method(self.inputs.program, method, || self.compile(&mut emitter, method));
         if let Ok(compiled) = &result {
             let callees = compiled.relocations.iter().filter_map(|relocation| match relocation.target {
                 Symbol::Method(callee) => Some(callee),

@@ -34,10 +34,12 @@ impl Program {
         claimed.and_then(|name| self.load(name).ok()).filter(acknowledges).unwrap_or(class)
     }
 
-    /// Fails for a class that cannot initialise without the JDK's graphics libraries, which executables lack. Failing
-    /// before any of its code runs keeps tens of thousands of methods out of a tool that has an optional window.
+    /// Fails for a class that does not verify, or that cannot initialise without the JDK's graphics libraries, which
+    /// executables lack. Failing before any of its code runs keeps tens of thousands of methods out of a tool that has
+    /// an optional window.
     pub fn check_supported(&self, class: ClassId) -> Result<(), LinkError> {
         const NEED_GRAPHICS: [&str; 3] = ["java/awt/Component", "java/awt/Toolkit", "javax/swing/UIManager"];
+        self.check_verified(class)?;
         if self.superclasses(class).any(|class| NEED_GRAPHICS.contains(&self.class(class).name)) {
             let message = format!("{} needs AWT, which a native executable lacks", self.class(class).binary_name());
             return Err(LinkError::new("java/lang/UnsatisfiedLinkError", message));

@@ -7,9 +7,6 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{ClassId, Instruction, MethodId, Program};
 
-/// Where the instructions start in a `Code` attribute, after their length.
-const CODE_OFFSET: usize = 8;
-
 type Indexed = (usize, RawInstruction<'static>);
 
 /// What an `invokedynamic` instruction has made for its own use.
@@ -78,8 +75,7 @@ impl Program {
         let raw = self.method(method).raw_code.as_ref()?;
         let AttributeContent::Code(body) = raw.attribute.read_content(raw.file.pool()).ok()? else { return None };
         let instructions = body.raw_instructions().map_while(Result::ok);
-        let length = super::link::code_length(raw)? as usize;
-        let bytes = raw.attribute.content().get(CODE_OFFSET..CODE_OFFSET + length)?;
+        let bytes = super::link::bytecode(&raw.attribute)?;
         Some((instructions.map(|(index, instruction)| (index.as_u32() as usize, instruction)).collect(), bytes))
     }
 

@@ -3,6 +3,7 @@
 //! The JVM resolves a reference when it first runs, and fails there. We resolve a whole method at once, and turn each
 //! failure into an instruction that throws the same error at the same place.
 
+use noak::reader::Attribute;
 use noak::reader::attributes::{ArrayType, AttributeContent, RawInstruction as Raw};
 use rustc_hash::FxHashMap;
 
@@ -129,12 +130,17 @@ impl Subroutines {
     }
 }
 
-/// The bytes of bytecode, which noak does not tell.
-pub(super) fn code_length(raw: &RawCode) -> Option<u32> {
-    Some(u32::from_be_bytes(raw.attribute.content().get(4..8)?.try_into().ok()?))
+/// The instructions of a `Code` attribute as bytes, which noak does not give.
+pub(super) fn bytecode(attribute: &Attribute<'static>) -> Option<&'static [u8]> {
+    let (length, rest) = attribute.content().get(4..)?.split_first_chunk()?;
+    rest.get(..u32::from_be_bytes(*length) as usize)
 }
 
-fn jsr_offset(raw: &Raw) -> Option<i32> {
+fn code_length(raw: &RawCode) -> Option<u32> {
+    bytecode(&raw.attribute).map(|bytes| bytes.len() as u32)
+}
+
+pub(super) fn jsr_offset(raw: &Raw) -> Option<i32> {
     match *raw {
         Raw::JSr { offset } => Some(offset.into()),
         Raw::JSrW { offset } => Some(offset),
@@ -142,7 +148,7 @@ fn jsr_offset(raw: &Raw) -> Option<i32> {
     }
 }
 
-fn ret_local(raw: &Raw) -> Option<u16> {
+pub(super) fn ret_local(raw: &Raw) -> Option<u16> {
     match *raw {
         Raw::Ret { index } => Some(index.into()),
         Raw::RetW { index } => Some(index),
@@ -163,6 +169,7 @@ impl Linker<'_> {
     }
 
     fn link(&self, raw: &RawCode) -> Result<Code, LinkError> {
+        self.program.check_verified(self.class())?;
         let AttributeContent::Code(body) = raw.attribute.read_content(self.file.pool())? else {
             return Err(malformed("the Code attribute is damaged"));
         };
@@ -226,8 +233,7 @@ impl Linker<'_> {
 
     /// Pairs of a bytecode index and a line, in order. noak misreads this attribute, so we decode its bytes.
     fn line_table(&self, attributes: &super::classfile::Attributes) -> Vec<(u16, u16)> {
-        let is_table =
-            |attribute: &noak::reader::Attribute| self.file.utf8(attribute.name().as_u16()) == Ok("LineNumberTable");
+        let is_table = |attribute: &Attribute| self.file.utf8(attribute.name().as_u16()) == Ok("LineNumberTable");
         let tables = attributes.iter().map_while(Result::ok).filter(is_table);
         let numbers: Vec<u16> = tables.flat_map(|table| words(table.content()).skip(1)).collect();
         let mut lines: Vec<_> = numbers.chunks_exact(2).map(|row| (row[0], row[1])).collect();
@@ -327,6 +333,9 @@ impl Linker<'_> {
             );
             return Err(LinkError::new("java/lang/IllegalAccessError", message));
         }
+        if is_static {
+            self.program.check_verified(field.holder)?;
+        }
         let accessor = if is_write { field.setter } else { field.getter };
         code.emit(match (accessor.filter(|_| !self.file.is_shim), is_static, is_write) {
             (Some(accessor), true, _) => Instruction::Invoke(Dispatch::Static, accessor),
@@ -388,7 +397,7 @@ pub(super) fn table_cases<'a>(
     (table.low()..=table.high()).zip(table.pairs()).map(|(key, pair)| (key, pair.offset()))
 }
 
-fn element_type(array: ArrayType) -> BasicType {
+pub(super) fn element_type(array: ArrayType) -> BasicType {
     match array {
         ArrayType::Boolean => BasicType::Boolean,
         ArrayType::Char => BasicType::Char,

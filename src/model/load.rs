@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result};
 use cranelift_entity::EntityRef;
 use indexmap::IndexMap;
 use javaot_abi::object::{FIELDS_OFFSET, HASH_SIZE};
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::classfile::{ClassFile, malformed};
 use super::field_layout::Layout;
@@ -16,10 +17,15 @@ use super::patch::{Members, MethodDraft};
 use super::{BasicType, Class, ClassId, Field, FieldId, Flags, LinkError, Method, MethodId, Program, Shape, Signature};
 use super::{is_field_descriptor, leak};
 use crate::classpath::Origin;
+use crate::problem::problem;
 use crate::timings::time;
 
 const LOCK_SIZE: u32 = 4;
 const MAX_ARRAY_DIMENSIONS: usize = 255;
+/// Work on a class grows with the number of its supertypes, and much of it recurses.
+const MOST_SUPERTYPES: usize = 1000;
+/// Annotations are decoded by recursion, which this keeps under 22,000 levels.
+const MOST_ANNOTATION_BYTES: usize = 64 << 10;
 
 /// A class before it has an id and a layout.
 pub(super) struct ClassDraft {
@@ -69,7 +75,36 @@ impl Program {
         let name = leak(name);
         // A class that is its own supertype finds this entry.
         let _ = self.by_name.set(name, Err(LinkError::new("java/lang/ClassCircularityError", name)));
-        self.by_name.set(name, time("class loading", || self.load_file(name)))
+        let loaded = match self.loading.fetch_add(1, Ordering::Relaxed) {
+            ..=MOST_SUPERTYPES => time("class loading", || self.load_file(name)),
+            _ => Err(self.too_many_supertypes(name)),
+        };
+        self.loading.fetch_sub(1, Ordering::Relaxed);
+        self.by_name.set(name, loaded)
+    }
+
+    fn too_many_supertypes(&self, name: &str) -> LinkError {
+        self.refuse(name, format!("is in a hierarchy of more than {MOST_SUPERTYPES} supertypes"))
+    }
+
+    /// Stops the build for a class that is over a limit of ours, since `java` might load it.
+    fn refuse(&self, name: &str, reason: String) -> LinkError {
+        self.fail(problem(format!("the class `{}` {reason}", name.replace('/', ".")), "simplify it, or leave it out"));
+        not_found(name)
+    }
+
+    fn check_limits(&self, file: &ClassFile, superclass: ClassId, interfaces: &[ClassId]) -> Result<(), LinkError> {
+        let inherited = interfaces.iter().chain([&superclass]).flat_map(|&parent| &self.class(parent).all_interfaces);
+        let interfaces: FxHashSet<_> = inherited.chain(interfaces).collect();
+        if self.superclasses(superclass).count() + interfaces.len() > MOST_SUPERTYPES {
+            return Err(self.too_many_supertypes(file.name));
+        }
+        match file.attribute(&file.attributes, "RuntimeVisibleAnnotations") {
+            Some(bytes) if bytes.len() > MOST_ANNOTATION_BYTES => {
+                Err(self.refuse(file.name, format!("has more than {MOST_ANNOTATION_BYTES} bytes of annotations")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Loads the type of a field descriptor, or of `V`.
@@ -183,6 +218,7 @@ impl Program {
             })
         } else {
             let superclass = superclass.ok_or_else(|| malformed(format_args!("{name} has no superclass")))?;
+            self.check_limits(file, superclass, &interfaces)?;
             self.check_supertypes(file, superclass, &interfaces)?;
             Members::declared(file, false)
         };

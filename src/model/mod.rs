@@ -23,6 +23,7 @@ mod program;
 mod resolve;
 mod target;
 mod types;
+mod verifier;
 
 pub use assembler::Assembler;
 pub use class::*;

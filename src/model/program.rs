@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::hash::Hash;
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Mutex, OnceLock, RwLock};
 
 use anyhow::Result;
@@ -127,6 +128,9 @@ pub struct Program {
     pub(super) shared_methods: Memo<String, MethodId>,
     /// The method and bytecode index of the `invokedynamic` that made each.
     pub(super) sites: Memo<super::identity::Made, (MethodId, u16)>,
+    pub(super) verdicts: Memo<ClassId, Result<(), LinkError>>,
+    /// How many classes are being loaded, each for the one before.
+    pub(super) loading: AtomicUsize,
     pub(super) patches: Patches,
     /// The offset of the first static in a mirror.
     pub(super) statics_start: u32,
@@ -165,6 +169,8 @@ impl Program {
             selections: Memo::default(),
             shared_methods: Memo::default(),
             sites: Memo::default(),
+            verdicts: Memo::default(),
+            loading: AtomicUsize::new(0),
             patches: Patches::read(classpath)?,
             statics_start: 0,
             primitives: Vec::new(),

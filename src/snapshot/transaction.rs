@@ -250,6 +250,9 @@ impl Machine<'_> {
                     return Ok(());
                 }
                 Status::Untried if class.shape != Shape::Instance => self.mark_initialized(id),
+                Status::Untried if self.program.check_verified(id).is_err() => {
+                    self.defer(&[id], &Refusal::new("fails verification".to_owned()));
+                }
                 Status::Untried if class.initializer.is_none() => self.settle_without_initializer(id)?,
                 Status::Untried if self.transactions.waiting.iter().any(|waiter| waiter.0 == id) => {
                     let Transactions { waiting, in_cycles, abort, .. } = &mut self.transactions;
