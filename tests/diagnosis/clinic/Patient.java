@@ -135,6 +135,8 @@ public final class Patient {
 
     private static void leak() {
         Chart local = new Chart("on the stack", (int) beats - 1);
+        // An object that never escapes need not exist.
+        beats += System.identityHashCode(local);
         for (int attempt = 0; attempt < 2; attempt++) {
             try {
                 while (true) {
