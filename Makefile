@@ -16,6 +16,7 @@ example: jdk
 	$(WITH_JDK) "$$JAVAOT_JDK/bin/javac" -d build/example examples/WordCount.java
 	$(WITH_JDK) $(JAVAOT) build -cp build/example --main-class WordCount -o build/wordcount
 	build/wordcount examples/WordCount.java
+	$(WITH_JDK) $(MAKE) -C examples JAVAOT=$(abspath $(JAVAOT))
 
 # The tests compile all our Java with `-Xlint:all -Werror`.
 test: jdk

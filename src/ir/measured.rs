@@ -19,7 +19,7 @@ pub struct Counts {
     pub calls: FxHashMap<u16, f32>,
     /// `None` stands for all the classes that have no name in this build.
     pub types: FxHashMap<u16, BTreeMap<Option<ClassId>, f32>>,
-    pub inlined: FxHashMap<(u16, MethodId), Counts>,
+    pub inlined: BTreeMap<(u16, MethodId), Counts>,
 }
 
 impl Counts {
@@ -85,6 +85,18 @@ impl Context<'_> {
             }
         }
         weights
+    }
+
+    /// How often a call is made in each run of the method. Rare calls have no count.
+    pub fn calls_per_run(&self, bytecode_index: u16) -> f32 {
+        let total =
+            |count: &dyn Fn(&Counts) -> f32| self.0.iter().map(|(counts, share)| count(counts) * share).sum::<f32>();
+        let calls = total(&|counts| {
+            let inlined = counts.inlined.range((bytecode_index, MethodId::from_u32(0))..);
+            let here = inlined.take_while(|(call, _)| call.0 == bytecode_index).map(|(_, callee)| callee.entries());
+            here.chain(counts.calls.get(&bytecode_index).copied()).sum()
+        });
+        calls / total(&Counts::entries).max(1.0)
     }
 
     /// The classes that were seen at a site, with their shares of it, the commonest first.

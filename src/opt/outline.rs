@@ -103,6 +103,11 @@ impl Outline {
         ir::frequencies(graph, &self.flow, weight, |_, to| if self.is_cold(to) { 0.0 } else { 1.0 })
     }
 
+    /// Roughly how many instructions one run of the method takes, its callees' aside.
+    pub fn work(&self, graph: &Graph) -> f32 {
+        self.flow.order.iter().map(|&block| self.frequency[block] * size_of(graph, block) as f32).sum()
+    }
+
     pub fn is_cold(&self, block: Block) -> bool {
         self.frequency[block] == 0.0
     }

@@ -18,7 +18,10 @@ pub fn guide(profile: &Profile, program: &Program, heap: &Heap, world: &mut Worl
     let hotness = hotness::find(&resolved, program, world);
     world.cold_methods.clear();
     world.cold_methods.extend(world.methods.keys().copied().filter(|method| !hotness.contains_key(method)));
-    order::by_first_use(&resolved.first, program, heap, world);
+    // Hot methods stay together, so that they share the caches with nothing that runs only at the start.
+    let place =
+        |method| Some((*hotness.get(&method)? < 1.0, resolved.first.get(&method).copied().unwrap_or(u32::MAX - 1)));
+    order::by_first_use(place, program, heap, world);
     if has_counts(profile) {
         resolved.measured.hotness = hotness;
     }

@@ -13,8 +13,14 @@ use crate::snapshot::Heap;
 const REACH: u32 = 3;
 const MOST_ELEMENTS: usize = 32;
 
-pub fn by_first_use(first: &FxHashMap<MethodId, u32>, program: &Program, heap: &Heap, world: &mut World) {
-    world.methods.sort_by_cached_key(|method, _| first.get(method).copied().unwrap_or(u32::MAX));
+/// `place` orders the methods that ran.
+pub fn by_first_use(
+    place: impl Fn(MethodId) -> Option<(bool, u32)>,
+    program: &Program,
+    heap: &Heap,
+    world: &mut World,
+) {
+    world.methods.sort_by_cached_key(|&method, _| place(method).unwrap_or((true, u32::MAX)));
     let mirrors = world.objects.iter().filter_map(|&object| Some((heap.mirrored_class(object)?, object)));
     let mirrors: FxHashMap<_, _> = mirrors.collect();
     let mut used = Used { program, heap, world, objects: Set::default() };

@@ -49,7 +49,7 @@ fn coverage(methods: &BTreeMap<&str, Counts>, contexts: u64) -> String {
     let [methods, contexts, branches, both_ways] =
         [methods.len() as u64, contexts, branches, both_ways].map(HumanCount);
     format!(
-        "Coverage: {methods} methods ran, with {contexts} calling contexts; {both_ways} of {branches} branches that ran went both ways"
+        "Methods that ran: {methods}\nCalling contexts: {contexts}\nBranches that went both ways: {both_ways} of {branches}"
     )
 }
 

@@ -10,6 +10,7 @@ mod ir_cases;
 mod ir_memory;
 mod model;
 mod odd_input;
+mod profiles;
 mod programs;
 mod random_programs;
 mod report;

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::control::Arrival;
+use super::receivers::Seen;
 use super::{Inlining, Rewriter};
 use crate::ir::{Callee, FrameId, Op, Terminator, Value};
 use crate::model::{ClassId, Constant, Flags, Kind, MethodId};
@@ -20,8 +21,8 @@ pub struct Site<'s> {
 }
 
 /// A test of the receiver, and the target if it holds.
-type Guard = (Op, MethodId);
-type Guards = SmallVec<[Guard; 3]>;
+pub type Guard = (Op, MethodId);
+pub type Guards = SmallVec<[Guard; 3]>;
 /// A class that the receiver may have, and its target.
 type Receiver = (ClassId, MethodId);
 
@@ -107,9 +108,9 @@ impl Rewriter<'_> {
         match self.decide_guards(method, receivers.as_deref(), targets.len(), site) {
             Plan::Split(mut guards) => {
                 let last = guards.pop().map(|guard| guard.1);
-                self.call_guarded(&guards, site, |this| this.call_unguarded(callee, last, site))
+                self.call_guarded(&guards, site, |this, site| this.call_unguarded(callee, last, site))
             }
-            Plan::Guess(guards) => self.call_guarded(&guards, site, |this| this.call_unresolved(callee, site)),
+            Plan::Guess(guards) => self.call_guarded(&guards, site, |this, site| this.call_unresolved(callee, site)),
         }
     }
 
@@ -135,8 +136,12 @@ impl Rewriter<'_> {
     fn plan(&self, method: MethodId, receivers: Option<&[Receiver]>, targets: usize, site: Site) -> Plan {
         let most = if site.heat >= HOT { 3 } else { 2 };
         let may_split = self.inlining >= Inlining::General && site.heat > 2.0;
-        match receivers.filter(|_| may_split && targets <= most).and_then(|receivers| self.guards_for(receivers)) {
+        let seen = if may_split { self.seen(site.arguments[0], site.frame) } else { Seen::default() };
+        let mut receivers = receivers.filter(|_| may_split && targets <= most).map(<[Receiver]>::to_vec);
+        receivers.iter_mut().for_each(|receivers| seen.sort(receivers));
+        match receivers.and_then(|receivers| self.guards_for(&receivers)) {
             Some(guards) if guards.iter().any(|guard| self.would_inline(guard.1, site)) => Plan::Split(guards),
+            _ if !seen.is_empty() => Plan::Guess(self.guards_for_seen(method, site, seen)),
             _ if may_split && site.heat >= HOT / 4.0 => Plan::Guess(self.guess(method, site)),
             _ => Plan::Guess(Guards::new()),
         }
@@ -230,18 +235,23 @@ impl Rewriter<'_> {
         &mut self,
         guards: &[Guard],
         site: Site,
-        last: impl FnOnce(&mut Self) -> Option<Value>,
+        last: impl FnOnce(&mut Self, Site) -> Option<Value>,
     ) -> Option<Value> {
         let mut results = Vec::new();
         let finish = |this: &mut Self, result: Option<Value>, results: &mut Vec<Arrival>| {
             results.extend(this.is_live.then(|| this.depart(result.into_iter().collect())));
         };
+        let mut seen = if guards.is_empty() { Seen::default() } else { self.seen(site.arguments[0], site.frame) };
+        let is_measured = !seen.is_empty();
+        let with_share = |share: f32| Site { heat: site.heat * if is_measured { share } else { 1.0 }, ..site };
         for &(test, target) in guards {
+            let (share, from) = (self.take_passing(&mut seen, test), self.writer.block);
             let condition = self.compute(test, &site.arguments[..1], Kind::Int);
             self.is_unsettled |= self.truth(condition).is_none();
             let mut missed = Vec::new();
             self.branch(condition, |this, holds| {
-                let result = if holds { this.call_directly(target, site) } else { None };
+                this.weigh_side(from, is_measured.then(|| if holds { share } else { seen.total() }));
+                let result = if holds { this.call_directly(target, with_share(share)) } else { None };
                 finish(this, result, if holds { &mut results } else { &mut missed });
             });
             if self.join(missed).is_none() {
@@ -249,7 +259,7 @@ impl Rewriter<'_> {
             }
         }
         if self.is_live {
-            let result = last(self);
+            let result = last(self, with_share(seen.total()));
             finish(self, result, &mut results);
         }
         self.join(results)?.first().copied()

@@ -153,7 +153,7 @@ impl Rewriter<'_> {
         let result = if let Op::Probe(probe) = node.op {
             return self.probe(probe, &arguments, frame);
         } else if let (Op::Call(callee), Some(frame)) = (node.op, frame) {
-            let heat = source.heat * source.frequency(block);
+            let heat = source.heat * self.frequency_of_call(source, block, frame);
             self.call(callee, Site { arguments: &arguments, kind: node.kind, frame, heat })
         } else {
             self.emit(node.op, &arguments, node.kind, frame)

@@ -47,7 +47,7 @@ impl<'a> Rewriter<'a> {
     /// Whether a call of the method would be inlined here.
     pub(super) fn would_inline(&self, method: MethodId, site: Site) -> bool {
         let reason = self.inlinable(method, site).map(|outline| self.weigh(method, outline, site));
-        reason.is_ok_and(Reason::inlines)
+        reason.is_ok_and(|reason| reason.inlines() || self.has_counts() && reason == Reason::Waits(Queue::General))
     }
 
     pub(super) fn ask(&mut self, method: MethodId, site: Site) -> Option<Question> {
@@ -93,7 +93,7 @@ impl<'a> Rewriter<'a> {
     fn weigh(&self, method: MethodId, outline: &Outline, site: Site) -> Reason {
         let (program, size) = (self.known.program, outline.size);
         let recursions = self.callers(site).filter(|&caller| caller == method).count();
-        if is_seldom_called(program, Op::Call(Callee::Direct(method))) {
+        if !self.has_counts() && is_seldom_called(program, Op::Call(Callee::Direct(method))) {
             return Reason::SeldomCalled;
         } else if size <= 3 + site.arguments.len() as u32 / 2 && recursions == 0 {
             return Reason::Trivial;
@@ -120,6 +120,9 @@ impl<'a> Rewriter<'a> {
     }
 
     fn size_limit(&self, method: MethodId, outline: &Outline, site: Site) -> u32 {
+        if let Some(limit) = self.measured_limit(method, site) {
+            return limit;
+        }
         let limit = LIMITS.iter().find(|limit| site.heat >= limit.0).map_or(0, |limit| limit.1);
         let limit = match self.telling_arguments(method, site).min(3) {
             // Next to its loop the call costs little, and on its own the loop has all the registers.
@@ -136,7 +139,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// How much the arguments tell the target: new objects, and constants and classes that it asks about.
-    fn telling_arguments(&self, method: MethodId, site: Site) -> u32 {
+    pub(super) fn telling_arguments(&self, method: MethodId, site: Site) -> u32 {
         let (known, interest) = (self.known, self.known.interests.of(self.known, method));
         let weigh = |(index, &argument): (usize, &Value)| {
             let class = self.fact(argument).exact_class();

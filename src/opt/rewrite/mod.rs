@@ -16,6 +16,7 @@ mod inlining;
 mod loops;
 mod memory;
 mod profiled;
+mod receivers;
 mod scope;
 
 use cranelift_entity::{EntitySet, SecondaryMap};

@@ -4,10 +4,18 @@
 use cranelift_entity::SecondaryMap;
 
 use super::Rewriter;
+use super::calls::Site;
 use super::control::Source;
 use crate::ir::{Block, Callee, FrameId, Op, Probe, Probing, Value, Way};
-use crate::model::{Kind, Method};
+use crate::model::{Kind, Method, MethodId};
 use crate::opt::facts::Fact;
+use crate::opt::heat::HOT;
+
+/// The largest target for a call that is just hot, and for any.
+const SIZE_WHEN_HOT: f32 = 80.0;
+const LARGEST: f32 = 350.0;
+/// In instructions: a run of a target up to this long gains in full from being inlined.
+const SHORT_RUN: f32 = 150.0;
 
 /// What stands in for the weights and the frequencies of a source graph.
 pub struct Weighed {
@@ -43,6 +51,33 @@ impl Rewriter<'_> {
         }
     }
 
+    /// Runs of a call for one of the source. A handler has no weight, but the calls in it have been counted.
+    pub(super) fn frequency_of_call(&self, source: &Source, block: Block, frame: FrameId) -> f32 {
+        let (frequency, frames) = (source.frequency(block), &self.writer.graph.frames);
+        match &self.known.world.measured {
+            Some(measured) if frequency == 0.0 && source.heat >= HOT && source.is_original() => {
+                let context = measured.context(frames, source.caller, source.graph.method);
+                context.calls_per_run(frames[frame].position.bytecode_index)
+            }
+            _ => frequency,
+        }
+    }
+
+    /// Whether heat comes from counts.
+    pub(super) fn has_counts(&self) -> bool {
+        self.known.world.measured.as_ref().is_some_and(|measured| !measured.hotness.is_empty())
+    }
+
+    /// With counts, the size that inlining a call is worth: the more often it is made, the more code may go into saving
+    /// it, unless the target does so much that the saving is lost in that.
+    pub(super) fn measured_limit(&self, method: MethodId, site: Site) -> Option<u32> {
+        let (graph, outline) = self.known.method(method).filter(|_| self.has_counts() && site.heat >= HOT / 4.0)?;
+        let saving = 1.0 + self.telling_arguments(method, site).min(3) as f32 / 2.0;
+        let dilution = if outline.flow.loops.is_empty() { 1.0 } else { (outline.work(graph) / SHORT_RUN).max(1.0) };
+        let limit = (SIZE_WHEN_HOT * (site.heat / HOT).sqrt()).min(LARGEST);
+        Some((limit * saving / dilution) as u32)
+    }
+
     /// Weighs the current block as a side of the branch that ends `from`, unless that branch has been decided.
     pub(super) fn weigh_side(&mut self, from: Block, weight: Option<f32>) {
         if self.writer.block != from {
@@ -62,7 +97,11 @@ impl Rewriter<'_> {
             return;
         }
         let (program, hierarchy) = (self.known.program, &self.known.hierarchy);
-        let is_copy = |it: &Method| it.name == "arraycopy" && program.class(it.holder).name == "java/lang/System";
+        let is_copy = |it: &Method| {
+            matches!(program.class(it.holder).name, "java/lang/System" | "javaot/runtime/Copies")
+                && it.descriptor == "(Ljava/lang/Object;ILjava/lang/Object;II)V"
+                && it.holder != program.method(source.graph.method).holder
+        };
         match op {
             Op::Call(Callee::Virtual(method) | Callee::Interface(method))
                 if hierarchy.only_target(method).is_none() =>

@@ -1,8 +1,8 @@
 //! Decodes the cells of HotSpot's `MethodData`, which a replay file holds as they lie in memory.
 //!
 //! There is a record for each instruction that is profiled: a header with a tag in its lowest byte and the bytecode
-//! index in its third and fourth, and then cells as the tag says. Room for traps follows, and a last record about the
-//! arguments. The file does not say how many receivers a call has room for, but only the right number fits this shape.
+//! index in its third and fourth, and then cells as the tag says. Room for traps follows, and records about the
+//! arguments and handlers. The file does not say how many receivers a call has room for, but only the right number fits this shape.
 
 use std::collections::BTreeMap;
 
@@ -19,6 +19,7 @@ const SWITCH: u8 = 8;
 const ARGUMENTS: u8 = 9;
 const CALL_WITH_TYPES: u8 = 10;
 const VIRTUAL_CALL_WITH_TYPES: u8 = 11;
+const PARAMETERS: u8 = 12;
 const SPECULATIVE_TRAP: u8 = 13;
 
 /// The values that `-XX:TypeProfileWidth` can have, the default first.
@@ -89,12 +90,14 @@ fn size_of_body(tag: u8, width: usize, body: &[u64]) -> Option<usize> {
     }
 }
 
-/// Whether the cells are traps and free room, and then exactly the record about the arguments.
+/// Whether the cells are traps and free room, the record about the arguments, and what may follow that.
 fn is_tail(mut cells: &[u64]) -> bool {
     loop {
         cells = match *cells {
             [header, length, ref rest @ ..] if header as u8 == ARGUMENTS => {
-                return length as u32 as usize == rest.len();
+                let after = rest.get(length as u32 as usize..);
+                return after
+                    .is_some_and(|after| after.first().is_none_or(|&next| matches!(next as u8, BIT | PARAMETERS)));
             }
             [header, _, ref rest @ ..] if header as u8 == SPECULATIVE_TRAP => rest,
             [header, ref rest @ ..] if header == 0 || header as u8 == BIT => rest,
