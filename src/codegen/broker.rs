@@ -7,10 +7,12 @@ use std::collections::BinaryHeap;
 use std::sync::{Mutex, MutexGuard};
 
 use anyhow::Context;
-use cranelift_entity::EntitySet;
+use cranelift_entity::{EntityRef, EntitySet};
+use rustc_hash::FxHashMap;
 
 use super::emit::Emitter;
-use super::{Compiled, CompiledMethod, Inputs, Symbol, arch};
+use super::{Compiled, CompiledMethod, Inputs, arch};
+use crate::analysis::World;
 use crate::ir::Graph;
 use crate::model::MethodId;
 
@@ -29,6 +31,7 @@ pub fn compile_all(
         on_method_done,
         targets: arch::Targets::new(inputs.program.target)?,
         state: Mutex::default(),
+        first_twin: inputs.program.method_count(),
     };
     let roots = world.entry_points.iter().chain(world.deferred.values().flatten()).copied();
     let direct = roots.chain(world.called_by_tables()).collect();
@@ -39,10 +42,27 @@ pub fn compile_all(
     // The world's order keeps related code on the same pages.
     results
         .sort_by_cached_key(|(method, _)| (world.cold_methods.contains(*method), world.methods.get_index_of(method)));
-    let methods = results.into_iter().map(|(method, result)| {
+    let methods = place_twins(world, results).into_iter().map(|(method, result)| {
         result.with_context(|| format!("cannot compile `{}`", inputs.program.method_label(method)))
     });
     Ok(Compiled { methods: methods.collect::<anyhow::Result<_>>()?, profile_plans: None })
+}
+
+type Outcome = (MethodId, anyhow::Result<CompiledMethod>);
+
+/// A twin is no method of the world, and its id depends on timing. It goes after the first method that calls it.
+fn place_twins(world: &World, results: Vec<Outcome>) -> Vec<Outcome> {
+    let (mut pending, twins): (Vec<_>, Vec<_>) =
+        results.into_iter().rev().partition(|it| world.methods.contains_key(&it.0));
+    let mut twins: FxHashMap<_, _> = twins.into_iter().collect();
+    let mut placed = Vec::new();
+    while let Some(outcome) = pending.pop() {
+        let callees =
+            outcome.1.iter().filter(|_| !twins.is_empty()).flat_map(CompiledMethod::callees).collect::<Vec<_>>();
+        pending.extend(callees.into_iter().filter_map(|callee| twins.remove_entry(&callee)));
+        placed.push(outcome);
+    }
+    placed
 }
 
 struct Broker<'a> {
@@ -52,6 +72,8 @@ struct Broker<'a> {
     on_method_done: &'a (dyn Fn() + Sync),
     targets: arch::Targets,
     state: Mutex<State>,
+    /// Only the optimiser defines methods from here on.
+    first_twin: usize,
 }
 
 #[derive(Default)]
@@ -62,7 +84,7 @@ struct State {
     /// By the size of the graph. One task has been spawned for each.
     waiting: BinaryHeap<(usize, MethodId)>,
     idle_emitters: Vec<Emitter>,
-    results: Vec<(MethodId, anyhow::Result<CompiledMethod>)>,
+    results: Vec<Outcome>,
 }
 
 impl Broker<'_> {
@@ -94,11 +116,7 @@ impl Broker<'_> {
         let mut emitter = emitter.unwrap_or_default();
         let result = crate::bug::in_method(self.inputs.program, method, || self.compile(&mut emitter, method));
         if let Ok(compiled) = &result {
-            let callees = compiled.relocations.iter().filter_map(|relocation| match relocation.target {
-                Symbol::Method(callee) => Some(callee),
-                Symbol::Runtime(_) => None,
-            });
-            self.request(scope, callees.collect(), &compiled.dispatched);
+            self.request(scope, compiled.callees().collect(), &compiled.dispatched);
         }
         (self.on_method_done)();
         let mut state = self.lock();
@@ -108,7 +126,8 @@ impl Broker<'_> {
 
     fn compile(&self, emitter: &mut Emitter, method: MethodId) -> anyhow::Result<CompiledMethod> {
         let world = self.inputs.world;
-        anyhow::ensure!(world.methods.contains_key(&method), "it is called, but the analysis left it out");
+        let is_twin = method.index() >= self.first_twin;
+        anyhow::ensure!(is_twin || world.methods.contains_key(&method), "it is called, but the analysis left it out");
         let quick = self.quick || world.cold_methods.contains(method);
         emitter.emit(self.inputs, &(self.optimize)(method), &self.targets, quick)
     }

@@ -75,6 +75,15 @@ pub struct CompiledMethod {
     pub dispatched: Vec<MethodId>,
 }
 
+impl CompiledMethod {
+    /// The methods that it calls directly.
+    fn callees(&self) -> impl Iterator<Item = MethodId> {
+        self.relocations
+            .iter()
+            .filter_map(|it| if let Symbol::Method(callee) = it.target { Some(callee) } else { None })
+    }
+}
+
 /// The program's code, in the order in which it is to be placed.
 pub struct Compiled {
     pub methods: Vec<CompiledMethod>,

@@ -117,6 +117,16 @@ impl Terminator {
 }
 
 impl BlockData {
+    /// A handler goes with the operation that it covers.
+    pub fn remove_operations(&mut self, is_removed: impl Fn(Value) -> bool) {
+        if let Terminator::Try { normal, .. } = &self.terminator
+            && self.operations.last().is_none_or(|&last| is_removed(last))
+        {
+            self.terminator = Terminator::Goto(normal.clone());
+        }
+        self.operations.retain(|&value| !is_removed(value));
+    }
+
     /// Its parameters, and then its operations.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         self.parameters.iter().chain(&self.operations).copied()

@@ -228,6 +228,12 @@ impl Program {
         method
     }
 
+    /// Another id for a method, under which a second compilation of it can go.
+    pub fn define_twin(&self, method: MethodId) -> MethodId {
+        let Method { holder, name, descriptor, flags, .. } = *self.method(method);
+        self.define_method(holder, MethodDraft { name, descriptor, flags, code: None })
+    }
+
     /// The static method, made once for each `key`, that belongs to no class in particular.
     pub fn shared_method(
         &self,

@@ -4,7 +4,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 use smallvec::SmallVec;
 
 use super::knowledge::Knowledge;
-use crate::ir::{Block, Graph, Terminator, Value};
+use crate::ir::{Block, Graph, Value};
 
 /// For each parameter, the values that edges pass to it.
 type Inputs = SecondaryMap<Value, SmallVec<[Value; 2]>>;
@@ -26,14 +26,8 @@ pub fn prune(known: &Knowledge, graph: &mut Graph) -> bool {
             let mut parameters = graph.blocks[edge.target].parameters.iter();
             edge.arguments.retain(|_| parameters.next().is_some_and(|&parameter| live.contains(parameter)));
         }
-        let data = &mut graph.blocks[block];
-        data.terminator = match terminator {
-            Terminator::Try { normal, .. } if data.operations.last().is_none_or(|&last| !live.contains(last)) => {
-                Terminator::Goto(normal)
-            }
-            _ => terminator,
-        };
-        data.operations.retain(|&value| live.contains(value));
+        graph.blocks[block].terminator = terminator;
+        graph.blocks[block].remove_operations(|value| !live.contains(value));
     }
     order[1..].iter().for_each(|&block| graph.blocks[block].parameters.retain(|parameter| live.contains(*parameter)));
     replaced

@@ -3,13 +3,13 @@
 //!
 //! The default value counts too, so it does not matter whether the constructor or the class's initialiser has run.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use super::facts::{Fact, Range};
 use super::knowledge::Knowledge;
 use crate::ir::{Graph, Op, Value};
-use crate::model::{Constant, FieldId};
+use crate::model::{Constant, FieldId, Flags, ObjectId};
 
 #[derive(Clone, Copy, PartialEq, Default)]
 enum Seen {
@@ -22,7 +22,11 @@ enum Seen {
 }
 
 #[derive(Default)]
-pub struct FieldValues(SecondaryMap<FieldId, Seen>);
+pub struct FieldValues {
+    seen: SecondaryMap<FieldId, Seen>,
+    /// The snapshot's arrays in `@Stable` fields.
+    stable: EntitySet<ObjectId>,
+}
 
 impl FieldValues {
     pub fn new(known: &Knowledge) -> FieldValues {
@@ -30,7 +34,10 @@ impl FieldValues {
         for field in world.read_fields.iter().filter(|&field| !known.is_open(field)) {
             let data = program.field(field);
             if data.descriptor.starts_with(['[', 'Z', 'B', 'C', 'S', 'I', 'J']) {
-                values.0[field] = Seen::Nothing;
+                values.seen[field] = Seen::Nothing;
+                if data.is_static() {
+                    values.note_stable(known, None, field);
+                }
                 let zero = Some(Constant::zero(data.ty.kind()));
                 values
                     .add(field, seen_in(known, if data.is_static() { known.initial_value(None, field) } else { zero }));
@@ -48,16 +55,30 @@ impl FieldValues {
         for &object in &world.objects {
             let fields = fields_of.entry(known.heap.class_of(object));
             let fields = fields.or_insert_with_key(|&class| program.instance_fields(class).collect());
-            fields.retain(|&field| values.0[field] != Seen::Anything);
-            fields
-                .iter()
-                .for_each(|&field| values.add(field, seen_in(known, known.initial_value(Some(object), field))));
+            fields.retain(|&field| values.seen[field] != Seen::Anything || is_stable_array(known, field));
+            for &field in &*fields {
+                values.add(field, seen_in(known, known.initial_value(Some(object), field)));
+                values.note_stable(known, Some(object), field);
+            }
         }
         values
     }
 
+    fn note_stable(&mut self, known: &Knowledge, holder: Option<ObjectId>, field: FieldId) {
+        if is_stable_array(known, field)
+            && let Some(Constant::Object(array)) = known.initial_value(holder, field)
+        {
+            self.stable.insert(array);
+        }
+    }
+
+    /// Whether the array's elements never change once they are not zero.
+    pub fn is_stable(&self, array: ObjectId) -> bool {
+        self.stable.contains(array)
+    }
+
     fn add(&mut self, field: FieldId, seen: Seen) {
-        self.0[field] = match (self.0[field], seen) {
+        self.seen[field] = match (self.seen[field], seen) {
             (Seen::Nothing, other) | (other, Seen::Nothing) => other,
             (Seen::Within(old), Seen::Within(new)) => Seen::Within(old.union(new)),
             _ => Seen::Anything,
@@ -66,8 +87,13 @@ impl FieldValues {
 
     /// Of an integer field's value, or of the length of an array in a field.
     pub fn range(&self, field: FieldId) -> Option<Range> {
-        if let Seen::Within(range) = self.0[field] { Some(range) } else { None }
+        if let Seen::Within(range) = self.seen[field] { Some(range) } else { None }
     }
+}
+
+fn is_stable_array(known: &Knowledge, field: FieldId) -> bool {
+    let field = known.program.field(field);
+    field.flags.contains(Flags::STABLE) && field.descriptor.starts_with('[')
 }
 
 fn seen_in(known: &Knowledge, constant: Option<Constant>) -> Seen {

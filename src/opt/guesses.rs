@@ -6,12 +6,16 @@ use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
 use crate::analysis::World;
-use crate::ir::{Callee, Op};
-use crate::model::{ClassId, Program};
+use crate::ir::{Block, Callee, Comparison, Graph, Op, Terminator};
+use crate::model::{ClassId, Constant, Program};
 
-/// Methods of the class library that only growth, a first use or unlucky hashing leads to. No names means all.
+/// Methods of the class library that only growth, a first use, unlucky hashing or a parallel stream leads to. No names
+/// means all.
 const SELDOM_CALLED: &[(&str, &[&str])] = &[
-    ("java/lang/AbstractStringBuilder", &["inflateToUTF16", "newCapacity"]),
+    (
+        "java/lang/AbstractStringBuilder",
+        &["inflateToUTF16", "newCapacity", "ensureCapacityNewCoder", "withText", "withUnit"],
+    ),
     ("java/lang/StringLatin1", &["hashCode"]),
     ("java/lang/StringUTF16", &["hashCode"]),
     ("java/util/ArrayDeque", &["grow"]),
@@ -24,12 +28,39 @@ const SELDOM_CALLED: &[(&str, &[&str])] = &[
     ("javaot/bulk/Pieces", &["fold", "poll", "scan"]),
     ("javaot/bulk/Texts", &["longMismatch"]),
     ("javaot/runtime/Copies", &["copyAny", "copyInPiecesOrThrow"]),
+    ("java/util/stream/AbstractPipeline", &["hasAnyStateful", "opEvaluateParallel"]),
+    ("java/util/stream/FindOps$FindOp", &["evaluateParallel"]),
+    ("java/util/stream/ForEachOps$ForEachOp", &["evaluateParallel"]),
+    ("java/util/stream/MatchOps$MatchOp", &["evaluateParallel"]),
+    ("java/util/stream/ReduceOps$ReduceOp", &["evaluateParallel"]),
+    ("java/util/stream/TerminalOp", &["evaluateParallel"]),
 ];
 
 pub fn is_seldom_called(program: &Program, op: Op) -> bool {
-    let Op::Call(Callee::Direct(method) | Callee::Virtual(method)) = op else { return false };
+    let Op::Call(Callee::Direct(method) | Callee::Virtual(method) | Callee::Interface(method)) = op else {
+        return false;
+    };
     let (name, holder) = (program.method(method).name, program.class(program.method(method).holder).name);
     SELDOM_CALLED.iter().any(|(class, names)| *class == holder && (names.is_empty() || names.contains(&name)))
+}
+
+/// If the block ends by testing how a string is coded, the side for UTF-16. Most text is Latin-1.
+pub fn wide_text_side(program: &Program, graph: &Graph, block: Block) -> Option<Block> {
+    let Terminator::Branch { condition, then, otherwise } = &graph.blocks[block].terminator else { return None };
+    let (mut node, mut sides) = (&graph.values[*condition], [otherwise.target, then.target]);
+    if let Op::Compare(comparison @ (Comparison::Eq | Comparison::Ne)) = node.op {
+        graph.constant(node.arguments[1]).filter(|&constant| constant == Constant::Int(0))?;
+        sides.rotate_left(usize::from(comparison == Comparison::Eq));
+        node = &graph.values[node.arguments[0]];
+    }
+    let (holder, wide) = match node.op {
+        Op::LoadField(field) if program.field(field).name == "coder" => (program.field(field).holder, sides[1]),
+        Op::Call(Callee::Direct(method) | Callee::Virtual(method)) if program.method(method).name == "isLatin1" => {
+            (program.method(method).holder, sides[0])
+        }
+        _ => return None,
+    };
+    (program.class(holder).package() == "java/lang").then_some(wide)
 }
 
 /// The class library has many implementations of most interfaces, but an application mostly uses those that it makes.

@@ -16,6 +16,7 @@ use super::hierarchy::Hierarchy;
 use super::initialized::Initialized;
 use super::interests::Interests;
 use super::outline::Outline;
+use super::specialize::Dispatchers;
 use super::type_flow::TypeFlow;
 use crate::analysis::World;
 use crate::ir::{Callee, Graph, MemoryOrder, Op, Terminator};
@@ -29,6 +30,7 @@ pub struct Knowledge<'a> {
     pub world: &'a World,
     pub hierarchy: Hierarchy<'a>,
     pub effects: Effects,
+    pub dispatchers: Dispatchers,
     pub initialized: Initialized,
     pub field_values: FieldValues,
     pub types: TypeFlow,
@@ -53,6 +55,7 @@ impl<'a> Knowledge<'a> {
             world,
             hierarchy: Hierarchy::new(program, world),
             effects: Effects::default(),
+            dispatchers: Dispatchers::default(),
             initialized: Initialized::default(),
             field_values: FieldValues::default(),
             types: TypeFlow::default(),
@@ -77,6 +80,7 @@ impl<'a> Knowledge<'a> {
         let others = || (Heat::new(&known), Effects::new(&known), Initialized::new(&known), FieldValues::new(&known));
         (known.types, (known.heat, known.effects, known.initialized, known.field_values)) =
             rayon::join(|| time("type flow", || TypeFlow::new(&known)), || time("other program facts", others));
+        known.dispatchers = time("other program facts", || Dispatchers::new(&known));
         known
     }
 
@@ -212,7 +216,9 @@ impl<'a> Knowledge<'a> {
 
     pub fn constant_element(&self, array: ObjectId, index: i64, ty: BasicType) -> Option<Constant> {
         let index = u32::try_from(index).ok().filter(|&index| Some(index) < self.heap.array_length(array))?;
-        let element = self.heap.is_immutable(array).then(|| self.heap.element(array, index))?;
+        let element = self.heap.element(array, index);
+        let is_stable = element != Constant::zero(element.kind()) && self.field_values.is_stable(array);
+        (is_stable || self.heap.is_immutable(array)).then_some(())?;
         (element.kind() == ty.kind() && self.is_in_image(element)).then_some(element)
     }
 

@@ -18,11 +18,13 @@ mod initialized;
 mod inliner;
 mod interests;
 mod knowledge;
+mod locks;
 mod outline;
 mod probes;
 mod rewrite;
 mod select;
 mod sink;
+mod specialize;
 mod switches;
 mod tidy;
 mod type_flow;
@@ -37,7 +39,9 @@ use rustc_hash::FxHashMap;
 use self::inliner::{Inliner, Journal};
 pub use self::inliner::{InliningOptions, InliningReport, Replay, Watch};
 use self::knowledge::Knowledge;
+use self::outline::Outline;
 use self::rewrite::Induction;
+use self::specialize::Twins;
 use crate::analysis::World;
 use crate::ir::{self, Graph, Value};
 use crate::model::{MethodId, Program};
@@ -85,6 +89,13 @@ const PASSES: &[Pass] = &[
         after: &[("boxes", "a call in a loop leaves little that is invariant")],
     },
     Pass { name: "simplify", run: rewrite::simplify, required: false, after: &[("peel", "it uses the ranges found")] },
+    Pass { name: "locks", run: locks::elide_locks, required: false, after: &[("reinline", "it pairs callees' locks")] },
+    Pass {
+        name: "assumptions",
+        run: specialize::drop_assumptions,
+        required: false,
+        after: &[("simplify", "each rewrite learns from them anew")],
+    },
     Pass {
         name: "vectorize",
         run: vectorize::vectorize_loops,
@@ -112,6 +123,7 @@ const PASSES: &[Pass] = &[
 pub struct Optimizer<'a> {
     known: Knowledge<'a>,
     level: Level,
+    twins: Twins,
     /// Whether to verify the graph after every pass.
     pub verifies: bool,
     /// Methods whose key contains this are printed after every pass.
@@ -133,6 +145,7 @@ impl<'a> Optimizer<'a> {
         Optimizer {
             known: Knowledge::new(program, heap, world),
             level,
+            twins: Twins::default(),
             verifies: setting("JAVAOT_VERIFY").is_some(),
             shown: setting("JAVAOT_PRINT_IR"),
             skipped: setting("JAVAOT_SKIP_PASSES")
@@ -146,12 +159,18 @@ impl<'a> Optimizer<'a> {
         }
     }
 
-    /// Takes a method of the world.
+    /// Takes a method of the world, or a twin that an earlier result calls.
     pub fn optimize(&self, method: MethodId) -> Graph {
         let known = &self.known;
-        let level = if known.world.cold_methods.contains(method) { Level::Quick } else { self.level };
-        self.inspect("build", &known.world.methods[&method]);
-        let mut unit = time("inline", || rewrite::first(known, method, level, self.inliner_for(method)));
+        let meaning = self.twins.meaning(method);
+        let original = meaning.as_ref().map_or(method, |meaning| meaning.method);
+        let level = if known.world.cold_methods.contains(original) { Level::Quick } else { self.level };
+        let (graph, outline) = known.method(original).expect("only reachable methods are optimised");
+        self.inspect("build", graph);
+        let mut unit = time("inline", || match meaning.as_ref().map(|meaning| meaning.assume(graph)) {
+            Some(graph) => rewrite::first(known, &graph, &Outline::new(known, &graph), level, Inliner::default()),
+            None => rewrite::first(known, graph, outline, level, self.inliner_for(method)),
+        });
         self.inspect("inline", &unit.graph);
         for pass in PASSES {
             if pass.required || level == Level::Full && !self.skipped.iter().any(|name| name == pass.name) {
@@ -162,7 +181,10 @@ impl<'a> Optimizer<'a> {
         if let Some(journal) = unit.inliner.journal {
             self.journals.lock().expect("nothing panics with the lock").insert(method, journal);
         }
-        unit.graph
+        if level == Level::Full && !self.skipped.iter().any(|name| name == "specialize") {
+            self.twins.redirect_calls(known, &mut unit.graph, meaning.as_ref());
+        }
+        Graph { method, ..unit.graph }
     }
 
     fn inliner_for(&self, method: MethodId) -> Inliner {

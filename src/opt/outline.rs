@@ -5,13 +5,15 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use super::guesses::is_seldom_called;
+use super::guesses::{is_seldom_called, wide_text_side};
 use super::knowledge::Knowledge;
 use crate::ir::{self, Block, Flow, Graph, Op, Terminator};
 
 const TURNS: f32 = 8.0;
 /// The chance of taking a branch towards something that is seldom done.
 const SELDOM: f32 = 1.0 / 32.0;
+/// The chance that a string is not Latin-1.
+const WIDE: f32 = 1.0 / 8.0;
 /// With a profile: the share of its loop's turns, or of its method's runs, below which a block goes out of line.
 const RARE: f32 = 1.0 / 200.0;
 
@@ -67,11 +69,19 @@ impl Outline {
             frequency[block] = chance;
             let taken = || ordinary_successors(graph, block).filter(|&to| !doomed.contains(to));
             let stays = |to: &Block| flow.loop_of(block).is_none_or(|around| flow.contains(around, *to));
-            let is_usual = |to: &Block| seldom.contains(block) || !seldom.contains(*to);
+            let wide = wide_text_side(program, graph, block).filter(|_| taken().count() == 2);
+            let is_usual = |to: &Block| (seldom.contains(block) || !seldom.contains(*to)) && Some(*to) != wide;
             // Either side may be the usual one, so each gets more than its even share.
             let share = (taken().filter(stays).filter(is_usual).count().max(1) as f32).powf(-0.6);
             for to in taken().filter(|&to| !flow.is_back_edge(block, to)) {
-                frequency[to] += chance * if is_usual(&to) { share } else { SELDOM };
+                frequency[to] += chance
+                    * if is_usual(&to) {
+                        share
+                    } else if Some(to) == wide {
+                        WIDE
+                    } else {
+                        SELDOM
+                    };
             }
         }
         let mut halves = 0;

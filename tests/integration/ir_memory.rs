@@ -115,9 +115,9 @@ cases! {
         b1:
           v2 = new Inner
           store_field Inner.x v2, 7
-          fence plain v2
           v3 = new Outer
           store_field Outer.inner v3, v2
+          fence plain v2
           fence plain v3
           goto b2(v3)
         b2(v4: ref):
@@ -144,6 +144,152 @@ cases! {
     " => expect![[r#"
         b0(v0: int):
           return v0
+    "#]];
+
+    monitor_is_entered_once: "
+        static int count;
+        static int f(Object lock) {
+            synchronized (lock) { synchronized (lock) { count++; } }
+            synchronized (lock) { return count; }
+        }
+    " => expect![[r#"
+        b0(v0: ref):
+          null_check v0
+          monitor_enter v0
+          v1 = load_static count
+          v2 = add v1, 1
+          store_static count v2
+          v3 = load_static count
+          monitor_exit v0
+          return v3
+    "#]];
+
+    monitor_is_left_before_what_may_throw: "
+        static int count;
+        static int f(Object lock, int by) {
+            synchronized (lock) { count++; }
+            int share = 10 / by;
+            synchronized (lock) { return count + share; }
+        }
+    " => expect![[r#"
+        b0(v0: ref, v1: int):
+          null_check v0
+          monitor_enter v0
+          v2 = load_static count
+          v3 = add v2, 1
+          store_static count v3
+          monitor_exit v0
+          zero_check v1
+          v4 = div 10, v1
+          monitor_enter v0
+          v5 = load_static count
+          v6 = add v5, v4
+          monitor_exit v0
+          return v6
+    "#]];
+
+    cycle_is_allocated_where_it_escapes: "
+        static class Link { Link next; }
+        static Object f(int x) { Link a = new Link(), b = new Link(); a.next = b; b.next = a; return x == 3 ? a : null; }
+    " => expect![[r#"
+        b0(v0: int):
+          v1 = ne v0, 3
+          if v1 then b2(null) else b1
+        b1:
+          v2 = new Link
+          v3 = new Link
+          store_field Link.next v3, v2
+          store_field Link.next v2, v3
+          goto b2(v3)
+        b2(v4: ref):
+          return v4
+    "#]];
+
+    walk_along_new_objects_is_unrolled: "
+        static class Link { Link next; int depth; }
+        static Link after(Link last) { Link link = new Link(); link.next = last; link.depth = last.depth + 1; return link; }
+        static int f(int x) {
+            for (Link link = after(after(new Link())); link.depth > 0; link = link.next) x *= link.depth + 2;
+            return x;
+        }
+    " => expect![[r#"
+        b0(v0: int):
+          v1 = mul v0, 4
+          v2 = mul v1, 3
+          return v2
+    "#]];
+
+    // A method that only throws is cold, so its calls stay.
+    load_survives_a_call_that_writes_elsewhere: "
+        static int read, written;
+        static void write(int n) { while (n-- > 0) written += n; }
+        static int total(int n) { return n * n * n + n * n * 7 + n / 3 + written; }
+        static void f(int n, Error error) { read = written = n; write(n); total(n); read += written; throw error; }
+    " => expect![[r#"
+        b0(v0: int, v1: ref):
+          store_static written v0
+          store_static read v0
+          call write v0
+          v2 = load_static written
+          v3 = add v0, v2
+          store_static read v3
+          null_check v1
+          throw v1
+    "#]];
+
+    load_is_repeated_after_a_call_that_synchronizes: "
+        static int read;
+        static volatile boolean ready;
+        static void await(int n) { while (!ready && n-- > 0) {} }
+        static void f(int n, Error error) { read = n; ready = false; await(n); read++; throw error; }
+    " => expect![[r#"
+        b0(v0: int, v1: ref):
+          store_static read v0
+          store_static ready 0
+          call await v0
+          v2 = load_static read
+          v3 = add v2, 1
+          store_static read v3
+          null_check v1
+          throw v1
+    "#]];
+
+    builder_is_fused: "
+        static void f(String name, int n, Error error) {
+            seen = new StringBuilder().append(name).append('=').append(n).toString();
+            throw error;
+        }
+        static String seen;
+    " => expect![[r#"
+        b0(v0: ref, v1: int, v2: ref):
+          v3 = call Object.concat v0, 61, v1
+          store_static seen v3
+          null_check v2
+          throw v2
+    "#]];
+
+    builder_that_is_appended_to_on_one_path_is_not: "
+        static void f(int n, Error error) {
+            StringBuilder out = new StringBuilder();
+            if (n > 0) out.append(n);
+            seen = out.toString();
+            throw error;
+        }
+        static String seen;
+    " => expect![[r#"
+        b0(v0: int, v1: ref):
+          v2 = new StringBuilder
+          call StringBuilder.<init> v2
+          v3 = le v0, 0
+          if v3 then b2 else b1
+        b1:
+          v4 = call AbstractStringBuilder.append v2, v0
+          goto b2
+        b2:
+          v5 = call StringBuilder.toString v2
+          store_static seen v5
+          null_check v1
+          throw v1
     "#]];
 
     overwritten_store_goes: "

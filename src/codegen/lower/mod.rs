@@ -93,6 +93,7 @@ pub fn lower(inputs: Inputs, graph: &Graph, quick: bool, function: &mut clif::Fu
         upcoming: &[],
         probe: None,
         shared_return: None,
+        reserve: None,
         cold: false,
     };
     for &block in &survey.flow.order {
@@ -144,6 +145,7 @@ struct Lowering<'a> {
     upcoming: &'a [Value],
     probe: Option<Probe>,
     shared_return: Option<clif::Block>,
+    reserve: Option<allocation::Reserve>,
     /// Whether the code being written rarely runs.
     cold: bool,
 }
@@ -302,7 +304,7 @@ impl<'a> Lowering<'a> {
             Op::GetClass => self.mirror_of(operands[0]),
 
             Op::New(class) => self.new_instance(value, class)?,
-            Op::NewArray(class) => self.new_array(class, operands[0], self.graph.constant(node.arguments[0]))?,
+            Op::NewArray(class) => self.new_array(value, class, operands[0])?,
             Op::NewDynamic | Op::NewArrayDynamic => self.allocate_in_runtime(&operands),
 
             Op::LoadField(_)

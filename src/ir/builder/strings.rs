@@ -6,7 +6,7 @@
 
 use cranelift_entity::SecondaryMap;
 
-use crate::ir::{Block, Callee, Environment, Flow, Graph, Op, Terminator, Value, Values};
+use crate::ir::{Block, Callee, Environment, Flow, Graph, Op, Value, Values};
 use crate::model::{BasicType, ClassId, Constant, Program};
 
 const MOST_PARTS: usize = 24;
@@ -95,13 +95,5 @@ fn fuse(program: &Program, graph: &mut Graph, chain: &Chain) {
     let (types, parts): (Vec<BasicType>, Values) = chain.parts.iter().copied().unzip();
     graph.values[last].op = Op::Call(Callee::Direct(program.concatenation(&types)));
     graph.values[last].arguments = parts;
-    for &(block, step) in earlier {
-        let data = &mut graph.blocks[block];
-        if let Terminator::Try { normal, .. } = &data.terminator
-            && data.operations.last() == Some(&step)
-        {
-            data.terminator = Terminator::Goto(normal.clone());
-        }
-        data.operations.retain(|&value| value != step);
-    }
+    earlier.iter().for_each(|&(block, step)| graph.blocks[block].remove_operations(|value| value == step));
 }

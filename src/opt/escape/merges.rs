@@ -126,8 +126,11 @@ impl Walk<'_> {
         let is_alike = |(&name, references): (&Value, &Vec<Value>)| {
             first.locks == 0 && self.shape(name) == self.shape(column[0]) && is_unshared(references, name)
         };
+        // A part may be the object itself, but then on every path.
+        let agrees = |parts: &Values| **parts == *column || parts.iter().zip(column).all(|(part, name)| part != name);
         merge.virtuals(column).all(|object| object.is_some_and(|object| object.locks == first.locks))
-            && (is_uniform(column) || column.iter().zip(&merge.references).all(is_alike))
+            && (is_uniform(column)
+                || column.iter().zip(&merge.references).all(is_alike) && merge.parts(column).iter().all(agrees))
     }
 
     /// Allocates the objects in the column, and in those of its parts, that cannot stay virtual.
@@ -136,7 +139,11 @@ impl Walk<'_> {
             self.materialize_all(merge, column);
         } else if !is_uniform(column) || !merge.visited.contains(&column[0]) {
             merge.visited.push(column[0]);
-            merge.parts(column).iter().for_each(|parts| self.reconcile(merge, parts));
+            merge
+                .parts(column)
+                .iter()
+                .filter(|parts| ***parts != *column)
+                .for_each(|parts| self.reconcile(merge, parts));
         }
     }
 
@@ -157,7 +164,11 @@ impl Walk<'_> {
             let (mobility, locks) = states.max().expect("a path arrives");
             // Its parts may lead back to it.
             merge.objects.set(name, Object::Real(name));
-            let parts = merge.parts(column).iter().map(|parts| self.unite(merge, parts)).collect();
+            let parts = merge
+                .parts(column)
+                .iter()
+                .map(|parts| if **parts == *column { name } else { self.unite(merge, parts) })
+                .collect();
             merge.objects.set(name, Object::Virtual(Virtual { parts, locks, mobility }));
             return name;
         }
@@ -184,7 +195,7 @@ impl Walk<'_> {
         let (references, mut header) = (self.references(block, &arrival), Header::default());
         for (index, &parameter) in self.source.blocks[block].parameters.iter().enumerate() {
             let argument = arrival.arguments[index];
-            let object = arrival.path.objects.get_virtual(argument);
+            let object = arrival.path.objects.get_virtual(argument).filter(|object| !object.parts.contains(&argument));
             match object.filter(|object| object.locks == 0 && is_unshared(&references, argument)).cloned() {
                 Some(mut object) => {
                     let path = &mut arrival.path;

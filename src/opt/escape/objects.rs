@@ -2,6 +2,8 @@
 //!
 //! An object goes by a *name*, a value that no operation of the result uses. Its parts may be the names of others.
 
+use smallvec::smallvec;
+
 use super::Walk;
 use crate::ir::{FrameId, Graph, MemoryOrder, Node, Op, Value, Values};
 use crate::model::{BasicType, ClassId, Constant, FieldId, Flags, Kind};
@@ -62,14 +64,15 @@ impl Objects {
         }
     }
 
-    /// The names among the roots and in the virtual objects that these lead to, once for each reference.
+    /// The names among the roots and in the virtual objects that these lead to, once for each reference but those of
+    /// an object to itself.
     pub fn references(&self, roots: impl Iterator<Item = Value>) -> Vec<Value> {
         let is_name = |&value: &Value| self.get(value).is_some();
         let mut found: Vec<Value> = roots.filter(is_name).collect();
         let mut next = 0;
         while let Some(&name) = found.get(next) {
             if let Some(object) = self.get_virtual(name).filter(|_| !found[..next].contains(&name)) {
-                found.extend(object.parts.iter().copied().filter(is_name));
+                found.extend(object.parts.iter().copied().filter(is_name).filter(|&part| part != name));
             }
             next += 1;
         }
@@ -165,17 +168,27 @@ impl Walk<'_> {
         path.objects.set(name, Object::Virtual(Virtual { parts, locks: 0, mobility }));
     }
 
-    /// A value that operations can use. If it names a virtual object, that is allocated now, after those that it holds.
+    /// A value that operations can use. If it names a virtual object, that is allocated now, with those that it holds.
     pub(super) fn materialize(&mut self, path: &mut Path, name: Value, tolerated: Mobility) -> Value {
+        let mut batch = Batch::default();
+        let real = self.allocate(path, name, tolerated, &mut batch);
+        for (op, mut operands) in batch.waiting {
+            operands.iter_mut().for_each(|operand| *operand = self.materialize(path, *operand, tolerated));
+            self.append(path, op, &operands, Kind::Void);
+        }
+        batch.fenced.dedup();
+        for object in batch.fenced {
+            self.append(path, Op::Fence(MemoryOrder::Plain), &[object], Kind::Void);
+        }
+        real
+    }
+
+    /// Allocates what an object holds before the object, so that its stores need no barrier. While that goes on, the
+    /// object's name stands in for its address.
+    fn allocate(&mut self, path: &mut Path, name: Value, tolerated: Mobility, batch: &mut Batch) -> Value {
         let object = match path.objects.get(name) {
             None => return name,
-            Some(&Object::Real(real)) => {
-                // The marker below: the object holds itself.
-                if real == name {
-                    self.refuse(name);
-                }
-                return real;
-            }
+            Some(&Object::Real(real)) => return real,
             Some(Object::Virtual(object)) => object.clone(),
         };
         if object.locks > 0 || object.mobility > tolerated {
@@ -184,41 +197,50 @@ impl Walk<'_> {
         let copies = self.copies.entry(self.origins[name].unwrap_or(name)).or_default();
         *copies = (copies.0 + 1, copies.1 + path.frequency);
         path.objects.set(name, Object::Real(name));
-        let parts: Values = object.parts.iter().map(|&part| self.materialize(path, part, tolerated)).collect();
-        let real = self.allocate(path, name, &parts, object.mobility);
+        let parts: Values = object.parts.iter().map(|&part| self.allocate(path, part, tolerated, batch)).collect();
+        let (shape, node) = (self.shape(name), self.allocation(name).clone());
+        let operands = if matches!(shape, Shape::Box(_)) { &parts } else { &node.arguments };
+        let real = self.append_in(path, node.op, operands, Kind::Ref, node.frame);
         path.objects.set(name, Object::Real(real));
+        for (op, operands) in self.stores(shape, real, &parts) {
+            // The store may have moved past a fence that was meant to publish it.
+            let is_final = op.field().is_some_and(|it| self.known.program.field(it).flags.contains(Flags::FINAL));
+            batch.fenced.extend((is_final || object.mobility > Mobility::Anywhere).then_some(real));
+            if operands.iter().any(|&operand| self.origins[operand].is_some()) {
+                batch.waiting.push((op, operands));
+            } else {
+                self.append(path, op, &operands, Kind::Void);
+            }
+        }
         real
     }
 
-    fn allocate(&mut self, path: &mut Path, name: Value, parts: &[Value], mobility: Mobility) -> Value {
-        let (program, shape, node) = (self.known.program, self.shape(name), self.allocation(name).clone());
-        let operands = if matches!(shape, Shape::Box(_)) { parts } else { &node.arguments };
-        let real = self.append_in(path, node.op, operands, Kind::Ref, node.frame);
-        let is_zero = |graph: &Graph, part| graph.constant(part).is_some_and(|it| it == Constant::zero(it.kind()));
-        // The stores may have moved past a fence that was meant to publish them.
-        let mut needs_fence = mobility > Mobility::Anywhere;
-        match shape {
+    /// The stores that fill a new object.
+    fn stores(&mut self, shape: Shape, object: Value, parts: &[Value]) -> Vec<(Op, Values)> {
+        let mut stores: Vec<(Op, Values)> = match shape {
             Shape::Instance(class) => {
-                for (field, &part) in program.instance_fields(class).zip(parts) {
-                    if !is_zero(&self.graph, part) {
-                        needs_fence |= program.field(field).flags.contains(Flags::FINAL);
-                        self.append(path, Op::StoreField(field), &[real, part], Kind::Void);
-                    }
-                }
+                let fields = self.known.program.instance_fields(class).zip(parts);
+                fields.map(|(field, &part)| (Op::StoreField(field), smallvec![object, part])).collect()
             }
             Shape::Array(class, _) => {
-                for (index, &part) in (0..).zip(parts) {
-                    if !is_zero(&self.graph, part) {
-                        let index = self.constant(Constant::Int(index));
-                        self.append(path, Op::StoreElement(self.element_type(class)), &[real, index, part], Kind::Void);
-                    }
-                }
+                let op = Op::StoreElement(self.element_type(class));
+                (0..)
+                    .zip(parts)
+                    .map(|(at, &part)| (op, smallvec![object, self.constant(Constant::Int(at)), part]))
+                    .collect()
             }
-            Shape::Box(_) => return real,
-        }
-        if needs_fence {
-            self.append(path, Op::Fence(MemoryOrder::Plain), &[real], Kind::Void);
-        }
-        real
+            Shape::Box(_) => Vec::new(),
+        };
+        let is_zero = |value| self.graph.constant(value).is_some_and(|it| it == Constant::zero(it.kind()));
+        stores.retain(|(_, operands)| !is_zero(operands[operands.len() - 1]));
+        stores
     }
+}
+
+/// What is left to do once a group of objects has been allocated.
+#[derive(Default)]
+struct Batch {
+    /// The stores that close cycles.
+    waiting: Vec<(Op, Values)>,
+    fenced: Vec<Value>,
 }

@@ -287,6 +287,7 @@ impl Rewriter<'_> {
             return Some(arrival.values);
         }
         let count = arrivals[0].values.len();
+        let contents = self.pass_contents(&mut arrivals);
         let (mut state, carried) = State::meet(&mut arrivals);
         let block = self.writer.graph.add_block();
         let differs = |&column: &usize| arrivals.iter().any(|it| it.values[column] != arrivals[0].values[column]);
@@ -307,7 +308,12 @@ impl Rewriter<'_> {
             let class_of = |value| self.scope.inherent(value).exact_class().or(self.hints[value]);
             self.hints[values[column]] = arrivals.iter().find_map(|arrival| class_of(arrival.values[column]));
         }
-        carried.into_iter().zip(values.drain(count..)).for_each(|(place, value)| state.set(place, value));
+        carried
+            .into_iter()
+            .zip(values.drain(count + contents.len()..))
+            .for_each(|(place, value)| state.set(place, value));
+        state.receive_contents(&contents, &values);
+        values.truncate(count);
         self.scope.add_block(block, arrivals.iter().map(|arrival| arrival.block));
         self.resume(block, state);
         Some(values)

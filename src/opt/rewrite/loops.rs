@@ -7,6 +7,7 @@ use cranelift_entity::EntitySet;
 use smallvec::SmallVec;
 
 use super::Rewriter;
+use super::chains::MOST_LINKS;
 use super::control::{Arrival, Source};
 use super::memory::{Clobber, Place};
 use super::scope::Orders;
@@ -81,11 +82,14 @@ struct Course {
 impl Rewriter<'_> {
     /// Copies a loop that the current path enters with these values.
     pub(super) fn copy_loop(&mut self, source: &mut Source, found: &Loop, mut values: Values) {
-        if source.duplication.peeled.contains(found.header) {
+        for _ in 0..if source.duplication.peeled.contains(found.header) { MOST_LINKS } else { 0 } {
             self.is_unsettled = true;
             let back_edges = self.copy_turn(source, found, &values);
             let Some(next) = self.join(back_edges) else { return };
-            values = next;
+            let last = std::mem::replace(&mut values, next);
+            if !self.walks_on(source.graph, found.header, &last, &values) {
+                break;
+            }
         }
         let count = values.len();
         let mut carried = Vec::new();

@@ -11,10 +11,12 @@ use crate::ir::{Block, Callee, FrameId, Graph, MemoryOrder, Op, Terminator, Valu
 use crate::model::{BasicType, ClassId, Constant, FieldId, Kind};
 use crate::opt::effects::Writes;
 use crate::opt::facts::{Fact, Range};
+use crate::opt::heat::HOT;
 use crate::opt::knowledge::Knowledge;
 
 /// Remembering more would cost time, and registers that are not there.
-const MOST_REMEMBERED: usize = 48;
+const MOST_REMEMBERED: usize = 96;
+const MOST_REMEMBERED_ZEROS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
@@ -143,7 +145,11 @@ impl State {
         State { remembered: Vec::new(), essential: self.essential.clone() }
     }
 
-    fn remember(&mut self, place: Place, value: Value) {
+    pub(super) fn recall(&self, place: Place) -> Option<Value> {
+        find(&self.remembered, place)
+    }
+
+    pub(super) fn remember(&mut self, place: Place, value: Value) {
         if self.remembered.len() == MOST_REMEMBERED {
             self.remembered.remove(0);
         }
@@ -195,7 +201,7 @@ impl Rewriter<'_> {
         }
         let op = self.sharpen(op, arguments);
         let read = Place::read_by(self.known, op, arguments);
-        if let Some(earlier) = read.and_then(|place| find(&self.state.remembered, place)) {
+        if let Some(earlier) = read.and_then(|place| self.state.recall(place)) {
             return Some(earlier);
         }
         let fact = self.fact_of_access(op, arguments);
@@ -209,6 +215,7 @@ impl Rewriter<'_> {
                 let stored = self.narrow(*stored, self.known.program.field(field).ty);
                 self.state.remember(Place::Field(base.first().copied(), field), stored);
             }
+            (_, Op::New(class), _) => self.remember_zeros(value, class),
             (_, Op::StoreElement(ty), &[array, index, stored]) => {
                 let stored = self.narrow(stored, ty);
                 self.state.remember(Place::Element(array, index, ty), stored);
@@ -216,6 +223,18 @@ impl Rewriter<'_> {
             _ => {}
         }
         (kind != Kind::Void).then_some(value)
+    }
+
+    /// Code that sets up a few objects and then walks them folds only if their unset fields are known too.
+    fn remember_zeros(&mut self, object: Value, class: ClassId) {
+        let (known, program) = (self.known, self.known.program);
+        if known.heat.of(self.writer.graph.method) < HOT / 4.0 || program.is_subtype(class, program.known.throwable) {
+            return;
+        }
+        for field in program.instance_fields(class).filter(|&it| !known.is_volatile(it)).take(MOST_REMEMBERED_ZEROS) {
+            let zero = self.zero(program.field(field).ty.kind());
+            self.state.remember(Place::Field(Some(object), field), zero);
+        }
     }
 
     /// What a load gives after this value has been stored.

@@ -9,6 +9,7 @@
 
 mod algebra;
 mod calls;
+mod chains;
 mod conditions;
 mod control;
 mod duplication;
@@ -33,7 +34,7 @@ use super::knowledge::Knowledge;
 use super::outline::Outline;
 use super::{Level, Unit, dead_code, escape};
 use crate::ir::{Block, FrameId, Graph, Node, Op, Terminator, Value, Values, Writer};
-use crate::model::{ClassId, Constant, Kind, MethodId};
+use crate::model::{ClassId, Constant, Kind};
 
 /// What a rewrite may inline.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,8 +47,7 @@ enum Inlining {
     Everything,
 }
 
-pub(super) fn first(known: &Knowledge, method: MethodId, level: Level, inliner: Inliner) -> Unit {
-    let (graph, outline) = known.method(method).expect("only reachable methods are optimised");
+pub(super) fn first(known: &Knowledge, graph: &Graph, outline: &Outline, level: Level, inliner: Inliner) -> Unit {
     let inlining = if level == Level::Full { Inlining::General } else { Inlining::Trivial };
     let mut unit = Rewriter::new(known, graph, inlining, inliner).run(Source::new(graph, outline));
     unit.is_unsettled |= graph.values.values().any(|node| matches!(node.op, Op::New(_) | Op::NewArray(_)));
@@ -86,13 +86,16 @@ pub(super) fn simplify(known: &Knowledge, unit: &mut Unit) {
     }
 }
 
-fn again(known: &Knowledge, unit: &mut Unit, outline: &Outline, inlining: Inlining, peeled: EntitySet<Block>) {
+fn again(known: &Knowledge, unit: &mut Unit, outline: &Outline, inlining: Inlining, mut peeled: EntitySet<Block>) {
     // The headers of loops to peel belong to the graph as it is.
     let replaced = peeled.is_empty().then(|| escape::replace_objects(known, &unit.graph, outline)).flatten();
     let replaced = replaced.map(|graph| (Outline::new(known, &graph), graph));
     let (outline, graph) = replaced.as_ref().map_or((outline, &unit.graph), |(outline, graph)| (outline, graph));
     let mut source = Source::new(graph, outline);
     source.inductions = std::mem::take(&mut unit.inductions);
+    if inlining == Inlining::General {
+        peeled.extend(chains::find_walks(graph, outline));
+    }
     source.duplication = Duplication::new(graph, outline, peeled);
     *unit = Rewriter::new(known, graph, inlining, std::mem::take(&mut unit.inliner)).run(source);
 }

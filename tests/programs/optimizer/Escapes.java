@@ -143,6 +143,22 @@ public class Escapes {
         }
     }
 
+    static String relocked(Cell shared, int n) {
+        shared.bump();
+        shared.bump();
+        try {
+            synchronized (shared) {
+                synchronized (shared) {
+                    shared.value += 6 / (n % 2);
+                }
+                shared.value += Thread.holdsLock(shared) ? shared.bump() : -1;
+            }
+        } catch (ArithmeticException e) {
+            shared.value = -shared.value;
+        }
+        return shared.value + " " + Thread.holdsLock(shared);
+    }
+
     static int seenByHandler(int n) {
         Cell cell = new Cell(1);
         try {
@@ -197,7 +213,7 @@ public class Escapes {
             System.out.println(nestedAtMerge(n) + " " + summed(n) + " " + swapped(n) + " " + chained(n));
             System.out.println(replacedInHolder(n) + " " + escapesInLoop(n) + " " + cycle(n));
             System.out.println(escapesWhileLocked(n) + " " + seenByHandler(n) + " " + boxes(n));
-            System.out.println(arrays(n) + " " + library(numbers, n));
+            System.out.println(arrays(n) + " " + library(numbers, n) + " " + relocked((Cell) published, n));
         }
     }
 }
