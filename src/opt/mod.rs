@@ -4,6 +4,7 @@
 //! differ in what else they let it do. Nothing here loads a class or depends on the order in which methods are
 //! optimised, and everything that a result names was found by the analysis.
 
+mod assigned;
 mod call_graph;
 mod dead_code;
 mod dead_stores;

@@ -9,6 +9,7 @@ use std::collections::VecDeque;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
+use super::assigned::find_always_assigned;
 use super::facts::Fact;
 use super::knowledge::Knowledge;
 use crate::ir::{Block, Callee, Flow, Graph, Node, Op, Terminator, Value};
@@ -51,6 +52,7 @@ impl TypeFlow {
             pending: methods().collect(),
             queued: super::set_of(methods()),
             visited: EntitySet::new(),
+            string_value: known.program.platform_field("java/lang/String", "value"),
         };
         solver.seed();
         while let Some(method) = solver.pending.pop_front() {
@@ -102,6 +104,8 @@ struct Solver<'a> {
     pending: VecDeque<MethodId>,
     queued: EntitySet<MethodId>,
     visited: EntitySet<MethodId>,
+    /// Taken never to be null, though the constructors are too tangled to show it.
+    string_value: FieldId,
 }
 
 impl Solver<'_> {
@@ -180,11 +184,13 @@ impl Solver<'_> {
         for method in world.entry_points.iter().copied().chain(world.called_by_tables()) {
             references(method).for_each(|index| self.add(Place::Argument(method, index), Fact::Unknown));
         }
+        let assigned = find_always_assigned(known);
         for field in world.read_fields.iter().chain(world.open_fields.iter()) {
             let data = program.field(field);
             let initial = match data.is_static() {
                 _ if known.is_open(field) || data.ty != BasicType::Ref => Fact::Unknown,
                 true => known.initial_value(None, field).map_or(Fact::Unknown, |value| known.fact_of(value)),
+                false if assigned.contains(field) || field == self.string_value => continue,
                 false => Fact::Null,
             };
             self.add(Place::Field(field), initial);
@@ -268,7 +274,11 @@ impl Solver<'_> {
         let operands = node.arguments.iter().enumerate().filter_map(|(index, &value)| Some((index, fact_of(value)?)));
         match node.op {
             Op::StoreField(field) | Op::StoreStatic(field) => {
-                self.add(Place::Field(field), fact_of(*node.arguments.last()?)?)
+                let fact = fact_of(*node.arguments.last()?)?;
+                self.add(
+                    Place::Field(field),
+                    if field == self.string_value { fact.not_null(self.known.program) } else { fact },
+                )
             }
             Op::Call(Callee::Direct(target)) => {
                 operands.for_each(|(index, fact)| {

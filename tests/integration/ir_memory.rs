@@ -292,6 +292,23 @@ cases! {
           throw v1
     "#]];
 
+    field_that_every_constructor_sets_is_not_null: "
+        static class Box { final Object early = new Object(), late; Box() { late = this.early == null ? null : new Object(); } }
+        static class Leaky { final boolean saw = look(); final Object own = new Object(); boolean look() { return own == null; } }
+        static Object instances() { return List.of(new Box(), new Leaky()); }
+        static boolean f(Box box, Leaky leaky) { return box.early == null | leaky.own == null; }
+    " => expect![[r#"
+        b0(v0: ref, v1: ref):
+          null_check v0
+          null_check v1
+          v2 = load_field Leaky.own v1
+          v3 = ne v2, null
+          v4 = select v3, 0, 1
+          goto b1(v4)
+        b1(v5: int):
+          return v5
+    "#]];
+
     overwritten_store_goes: "
         static int x, y;
         static int f(int a) { x = a; y = a; x = a + 1; return x + y; }
@@ -325,7 +342,6 @@ cases! {
           null_check v0
           v2 = load_field Table.counts v0
           v3 = and v1, 255
-          null_check v2
           v4 = load_element int v2, v3
           return v4
     "#]];

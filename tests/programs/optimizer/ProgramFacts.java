@@ -17,6 +17,21 @@ public class ProgramFacts {
         }
     }
 
+    abstract static class Base {
+        final boolean sawNull = isUnset();
+
+        abstract boolean isUnset();
+    }
+
+    static final class Derived extends Base {
+        final Object own = new Object();
+
+        @Override
+        boolean isUnset() {
+            return own == null;
+        }
+    }
+
     static final class Early {
         static final int SEEN = Reader.length();
         static final int[] NUMBERS = new int[5];
@@ -77,7 +92,7 @@ public class ProgramFacts {
         table.advance();
         Table.class.getDeclaredField("reflected").set(table, new int[2]);
         System.out.println(table.early + " " + table.peek() + " " + table.counts.length + " " + table.reflected.length);
-        System.out.println(Reader.length());
+        System.out.println(Reader.length() + " " + new Derived().sawNull + " " + new Derived().isUnset());
 
         if (args.length > 0) {
             System.out.println(Lazy.value + lazy(2));
@@ -94,5 +109,14 @@ public class ProgramFacts {
             }
         }
         System.out.println(freshMemory(100_000));
+        for (int from = -1; from < 5; from++) {
+            for (int to = 0; to < 6; to += 2) {
+                try {
+                    System.out.println(Arrays.toString(Arrays.copyOfRange(new byte[] {1, 2, 3}, from, to).clone()));
+                } catch (RuntimeException e) {
+                    System.out.println(e);
+                }
+            }
+        }
     }
 }

@@ -41,7 +41,7 @@ public final class Copies {
     }
 
     static Object cloneBytes(Object original) {
-        byte[] copy = new byte[((byte[]) original).length];
+        byte[] copy = Unfilled.bytes(((byte[]) original).length);
         moveAll(original, copy, copy.length, 0);
         return copy;
     }
@@ -54,7 +54,7 @@ public final class Copies {
     }
 
     static Object cloneChars(Object original) {
-        char[] copy = new char[((char[]) original).length];
+        char[] copy = Unfilled.chars(((char[]) original).length);
         moveAll(original, copy, copy.length, 1);
         return copy;
     }
@@ -67,7 +67,7 @@ public final class Copies {
     }
 
     static Object cloneInts(Object original) {
-        int[] copy = new int[((int[]) original).length];
+        int[] copy = Unfilled.ints(((int[]) original).length);
         moveAll(original, copy, copy.length, 2);
         return copy;
     }
@@ -80,7 +80,7 @@ public final class Copies {
     }
 
     static Object cloneLongs(Object original) {
-        long[] copy = new long[((long[]) original).length];
+        long[] copy = Unfilled.longs(((long[]) original).length);
         moveAll(original, copy, copy.length, 3);
         return copy;
     }
@@ -93,7 +93,7 @@ public final class Copies {
     }
 
     static Object cloneDoubles(Object original) {
-        double[] copy = new double[((double[]) original).length];
+        double[] copy = Unfilled.doubles(((double[]) original).length);
         moveAll(original, copy, copy.length, 3);
         return copy;
     }
