@@ -7,6 +7,7 @@ use std::collections::BinaryHeap;
 use std::sync::{Mutex, MutexGuard};
 
 use anyhow::Context;
+use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_entity::{EntityRef, EntitySet};
 use rustc_hash::FxHashMap;
 
@@ -29,7 +30,7 @@ pub fn compile_all(
         optimize,
         quick,
         on_method_done,
-        targets: arch::Targets::new(inputs.program.target)?,
+        isa: arch::isa_for(inputs.program.target)?,
         state: Mutex::default(),
         first_twin: inputs.program.method_count(),
     };
@@ -70,7 +71,7 @@ struct Broker<'a> {
     optimize: &'a (dyn Fn(MethodId) -> Graph + Sync),
     quick: bool,
     on_method_done: &'a (dyn Fn() + Sync),
-    targets: arch::Targets,
+    isa: OwnedTargetIsa,
     state: Mutex<State>,
     /// Only the optimiser defines methods from here on.
     first_twin: usize,
@@ -129,6 +130,6 @@ impl Broker<'_> {
         let is_twin = method.index() >= self.first_twin;
         anyhow::ensure!(is_twin || world.methods.contains_key(&method), "it is called, but the analysis left it out");
         let quick = self.quick || world.cold_methods.contains(method);
-        emitter.emit(self.inputs, &(self.optimize)(method), &self.targets, quick)
+        emitter.emit(self.inputs, &(self.optimize)(method), &*self.isa, quick)
     }
 }

@@ -1,12 +1,15 @@
 //! Runs Cranelift on one method, and takes from its output the code, the relocations and the call sites.
 
-use anyhow::{Context as _, anyhow, bail, ensure};
+use anyhow::{Context as _, anyhow, ensure};
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::ExternalName;
-use cranelift_codegen::{CompiledCode, Context, FinalizedMachExceptionHandler, FinalizedRelocTarget};
+use cranelift_codegen::isa::TargetIsa;
+use cranelift_codegen::{CodegenResult, CompiledCode, Context, FinalizedMachExceptionHandler, FinalizedRelocTarget};
 use javaot_abi::stubs::{self, STACK_SLACK};
 
 use super::lower::{NULL_ACCESS, lower};
+use super::polish::polish;
+use super::shorten::shorten;
 use super::{CallSite, CompiledMethod, Inputs, Relocation, Symbol, arch};
 use crate::ir::{FrameId, Graph};
 use crate::problem::problem;
@@ -15,32 +18,40 @@ use crate::timings::time;
 /// Keeps Cranelift's allocations from one method to the next.
 pub struct Emitter {
     context: Context,
+    allocator: regalloc2::Ctx,
 }
 
 impl Default for Emitter {
     fn default() -> Emitter {
-        Emitter { context: Context::new() }
+        Emitter { context: Context::new(), allocator: regalloc2::Ctx::default() }
     }
 }
 
 impl Emitter {
+    fn compile(&mut self, isa: &dyn TargetIsa, quick: bool) -> CodegenResult<CompiledCode> {
+        let (context, control) = (&mut self.context, &mut ControlPlane::default());
+        time("Cranelift", || context.optimize(isa, control))?;
+        let order = (!quick).then(|| time("polish", || polish(&mut context.func)));
+        context.verify_if(isa)?;
+        let order = order.as_ref().unwrap_or(&context.domtree);
+        let stencil =
+            time("Cranelift", || isa.compile_function(&context.func, order, &mut self.allocator, false, control))?;
+        Ok(stencil.apply_params(&context.func.params))
+    }
+
     pub fn emit(
         &mut self,
         inputs: Inputs,
         graph: &Graph,
-        targets: &arch::Targets,
+        isa: &dyn TargetIsa,
         quick: bool,
     ) -> anyhow::Result<CompiledMethod> {
-        let context = &mut self.context;
-        context.clear();
+        self.context.clear();
         // Cranelift leaves these out when it clears a function, and then walks them all for every later one.
-        context.func.dfg.exception_tables.clear();
-        let lowered = time("lowering", || lower(inputs, graph, quick, &mut context.func))?;
-        let isa = if quick { &targets.quick } else { &targets.optimizing };
-        if let Err(error) = time("Cranelift", || context.compile(&**isa, &mut ControlPlane::default())) {
-            bail!("{:?}\n{}", error.inner, error.func);
-        }
-        let code = context.compiled_code().context("Cranelift gave no code")?;
+        self.context.func.dfg.exception_tables.clear();
+        let lowered = time("lowering", || lower(inputs, graph, quick, &mut self.context.func))?;
+        let code = &self.compile(isa, quick).map_err(|error| anyhow!("{error:?}\n{}", self.context.func))?;
+        let context = &self.context;
 
         let frame_size = code.buffer.frame_layout().context("Cranelift gave no frame layout")?.frame_to_fp_offset;
         if frame_size > STACK_SLACK / 2 {
@@ -61,7 +72,7 @@ impl Emitter {
             Ok(Relocation { offset: relocation.offset, target, addend: relocation.addend })
         });
         let sites = call_sites(code);
-        Ok(CompiledMethod {
+        let mut method = CompiledMethod {
             method: graph.method,
             code: code.code_buffer().to_vec(),
             alignment: code.buffer.alignment.max(if quick { 1 } else { arch::FUNCTION_ALIGNMENT }),
@@ -72,7 +83,11 @@ impl Emitter {
             sites,
             frames: lowered.frames,
             dispatched: lowered.dispatched,
-        })
+        };
+        if isa.name() == "x64" {
+            time("shortening", || shorten(&mut method, &code.bb_starts));
+        }
+        Ok(method)
     }
 }
 

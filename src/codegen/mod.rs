@@ -7,6 +7,8 @@ pub mod arch;
 mod broker;
 mod emit;
 mod lower;
+mod polish;
+mod shorten;
 mod survey;
 
 use cranelift_entity::PrimaryMap;

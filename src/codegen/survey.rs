@@ -5,8 +5,8 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Block, Callee, Flow, Graph, Op, Terminator, Value, Values, live_references};
-use crate::model::Kind;
+use crate::ir::{Block, Callee, Edge, Flow, Graph, Op, Terminator, Value, Values, VectorOp, live_references};
+use crate::model::{BinaryOp, Constant, Kind};
 
 #[derive(Default)]
 pub struct Loop {
@@ -25,6 +25,10 @@ pub struct Survey {
     pub live_in: SecondaryMap<Block, Values>,
     pub use_counts: SecondaryMap<Value, u32>,
     pub calls_java: bool,
+    /// The parameters of loops that index arrays, and that each turn adds to. They are kept zero-extended.
+    pub counters: EntitySet<Value>,
+    /// How often each value is the index of an access.
+    index_counts: SecondaryMap<Value, u32>,
 }
 
 /// Whether the collector may move what the value points to.
@@ -60,11 +64,14 @@ impl Survey {
             flow,
             cold: EntitySet::new(),
             loops: FxHashMap::default(),
+            counters: EntitySet::new(),
+            index_counts: SecondaryMap::new(),
             use_counts: SecondaryMap::with_capacity(graph.values.len()),
         };
         survey.find_cold_blocks(graph);
         survey.describe_loops(graph);
         survey.flow.order.iter().flat_map(|&block| graph.uses(block)).for_each(|used| survey.use_counts[used] += 1);
+        survey.find_indices(graph);
         survey
     }
 
@@ -88,6 +95,39 @@ impl Survey {
             if self.flow.predecessors[block].iter().all(is_cold_edge) {
                 self.cold.insert(block);
             }
+        }
+    }
+
+    fn find_indices(&mut self, graph: &Graph) {
+        for (_, node) in graph.nodes(&self.flow.order) {
+            if matches!(
+                node.op,
+                Op::LoadElement(_) | Op::StoreElement(_) | Op::Vector(VectorOp::Load(..) | VectorOp::Store(..))
+            ) {
+                self.index_counts[node.arguments[1]] += 1;
+            }
+        }
+        for found in &self.flow.loops {
+            let latches = self.flow.predecessors[found.header].iter().filter(|&&from| self.flow.contains(found, from));
+            let edges = || latches.clone().flat_map(|&latch| graph.blocks[latch].terminator.edges());
+            for (place, &parameter) in graph.blocks[found.header].parameters.iter().enumerate() {
+                // An addition of `int`s clears the upper half for nothing.
+                let is_sum = |edge: &Edge| graph.values[edge.arguments[place]].op == Op::Binary(BinaryOp::Add);
+                if self.index_counts[parameter] > 0 && edges().filter(|edge| edge.target == found.header).all(is_sum) {
+                    self.counters.insert(parameter);
+                }
+            }
+        }
+    }
+
+    /// If the value is another plus a small positive number, and only serves as an index: those two.
+    pub fn displacement(&self, graph: &Graph, index: Value) -> Option<(Value, i32)> {
+        let node = &graph.values[index];
+        match (node.op, node.arguments.get(1).and_then(|&right| graph.constant(right))) {
+            (Op::Binary(BinaryOp::Add), Some(Constant::Int(by @ 1..1024))) => {
+                (self.use_counts[index] == self.index_counts[index]).then_some((node.arguments[0], by))
+            }
+            _ => None,
         }
     }
 

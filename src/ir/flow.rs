@@ -1,4 +1,4 @@
-//! The shape of a control-flow graph: an order, predecessors and loops. It serves bytecode and the IR alike.
+//! The shape of a control-flow graph: an order, predecessors and loops. It serves bytecode, the IR and Cranelift's.
 
 use std::ops::Range;
 
@@ -56,7 +56,7 @@ impl Flow {
         Flow::new(graph.blocks.len(), graph.entry, |block| graph.successors(block))
     }
 
-    pub(super) fn new<I: Iterator<Item = Block>>(count: usize, entry: Block, successors: impl Fn(Block) -> I) -> Flow {
+    pub fn new<I: Iterator<Item = Block>>(count: usize, entry: Block, successors: impl Fn(Block) -> I) -> Flow {
         let mut flow = Flow {
             order: reverse_postorder(count, entry, &successors),
             predecessors: SecondaryMap::with_capacity(count),

@@ -115,19 +115,30 @@ pub enum Callee {
 /// In bytes.
 pub const VECTOR_SIZE: u32 = 16;
 
-/// A vector has the kind of its lanes. It exists only within one block, and never across a safepoint.
+/// A vector has the kind of its lanes, and never lives across a safepoint.
+///
+/// All the vectors of a loop use the same number of lanes, the first ones. A lane is as wide as its kind, unless there
+/// are more than four: then it holds only the low bits of an `Int`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum VectorOp {
-    /// `(array, index)`: the elements that start this many vectors after the index.
-    Load(BasicType, u8),
+    /// `(array, index)`: this many elements, after skipping that many times as many.
+    Load(BasicType, u8, u8),
     /// `(array, index, vector)`
-    Store(BasicType, u8),
+    Store(BasicType, u8, u8),
     /// `(value)` in every lane.
     Splat(BasicType),
+    /// The multiples of this `Int`, after skipping that many from zero.
+    Steps(i32, u8),
     /// `(vector, vector)`, or `(vector, count)` for a shift.
     Binary(BinaryOp),
-    /// `(vector)` of integers: the sum of its lanes.
-    Sum,
+    Negate,
+    Math(MathOp),
+    Convert(BasicType),
+    /// Gives a mask, for a selection between lanes of the same width.
+    Compare(Comparison),
+    Select,
+    /// `(vector)`: one lane's value.
+    Lane(u8),
 }
 
 /// Operands are given in parentheses.
@@ -347,6 +358,8 @@ pub struct BlockData {
     pub terminator: Terminator,
     /// Rarely runs, so it is placed out of line.
     pub cold: bool,
+    /// It ends in a branch whose `then` side is the one to place next.
+    pub prefers_then: bool,
     /// A loop header whose loop ends soon enough to need no safepoint poll.
     pub needs_no_poll: bool,
     /// In a graph as it was built: the way through the bytecode that starts here.

@@ -88,7 +88,9 @@ impl Verifier<'_> {
             Op::Binary(op) | Op::Vector(VectorOp::Binary(op)) => {
                 (vec![kind, if op.is_shift() { Int } else { kind }], kind)
             }
-            Op::Convert(to) => (vec![first], to.kind()),
+            Op::Vector(VectorOp::Steps(..)) => (vec![], Int),
+            Op::Vector(VectorOp::Math(MathOp::Min | MathOp::Max)) => (vec![kind, kind], kind),
+            Op::Convert(to) | Op::Vector(VectorOp::Convert(to)) => (vec![first], to.kind()),
             Op::Reinterpret => (vec![first], kind),
             Op::Math(MathOp::Min | MathOp::Max | MathOp::MultiplyHigh | MathOp::UnsignedMultiplyHigh) => {
                 (vec![kind, kind], kind)
@@ -98,9 +100,10 @@ impl Verifier<'_> {
             Op::Math(MathOp::Fma) => (vec![kind; 3], kind),
             Op::Math(MathOp::Elementary(function)) => (vec![kind; function.arity()], kind),
             Op::Math(MathOp::RotateLeft) => (vec![kind, Int], kind),
-            Op::Negate | Op::Math(_) | Op::Vector(VectorOp::Splat(_) | VectorOp::Sum) => (vec![kind], kind),
-            Op::Compare(_) | Op::CompareThreeWay { .. } => (vec![first, first], Int),
-            Op::Select => (vec![Int, kind, kind], kind),
+            Op::Negate | Op::Math(_) | Op::Vector(VectorOp::Negate | VectorOp::Math(_)) => (vec![kind], kind),
+            Op::Vector(VectorOp::Splat(_) | VectorOp::Lane(_)) => (vec![kind], kind),
+            Op::Compare(_) | Op::CompareThreeWay { .. } | Op::Vector(VectorOp::Compare(_)) => (vec![first, first], Int),
+            Op::Select | Op::Vector(VectorOp::Select) => (vec![Int, kind, kind], kind),
             Op::NullCheck | Op::CastCheck(_) | Op::ImplementsCheck(_) | Op::KeepAlive => (vec![Ref], Void),
             Op::MonitorEnter(_) | Op::MonitorExit(_) | Op::Fence(MemoryOrder::Plain) => (vec![Ref], Void),
             Op::BoundsCheck => (vec![Int, Int], Void),
@@ -117,8 +120,8 @@ impl Verifier<'_> {
             Op::StoreField(_) => (vec![Ref, field], Void),
             Op::LoadStatic(_) => (vec![], field),
             Op::StoreStatic(_) => (vec![field], Void),
-            Op::LoadElement(ty) | Op::Vector(VectorOp::Load(ty, _)) => (vec![Ref, Int], ty.kind()),
-            Op::StoreElement(ty) | Op::Vector(VectorOp::Store(ty, _)) => (vec![Ref, Int, ty.kind()], Void),
+            Op::LoadElement(ty) | Op::Vector(VectorOp::Load(ty, ..)) => (vec![Ref, Int], ty.kind()),
+            Op::StoreElement(ty) | Op::Vector(VectorOp::Store(ty, ..)) => (vec![Ref, Int, ty.kind()], Void),
             Op::LoadRaw(ty, _) => (vec![Ref, Long], ty.kind()),
             Op::StoreRaw(ty, _) => (vec![Ref, Long, ty.kind()], Void),
             Op::Atomic(AtomicOp::CompareExchange, ty) => (vec![Ref, Long, ty.kind(), ty.kind()], ty.kind()),

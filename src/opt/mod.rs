@@ -20,6 +20,7 @@ mod inliner;
 mod interests;
 mod knowledge;
 mod locks;
+mod loops;
 mod outline;
 mod probes;
 mod rewrite;
@@ -29,7 +30,6 @@ mod specialize;
 mod switches;
 mod tidy;
 mod type_flow;
-mod vectorize;
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -84,28 +84,41 @@ const PASSES: &[Pass] = &[
         after: &[("reinline", "a box cancels against its unboxing only while it is a call")],
     },
     Pass {
+        name: "unroll",
+        run: loops::unroll_short_loops,
+        required: false,
+        after: &[("boxes", "the size of a loop is known once nothing more is inlined")],
+    },
+    Pass {
         name: "peel",
         run: rewrite::peel_loops,
         required: false,
         after: &[("boxes", "a call in a loop leaves little that is invariant")],
     },
+    Pass {
+        name: "unswitch",
+        run: loops::unswitch_loops,
+        required: false,
+        after: &[("peel", "that takes the loads that are tested out of the loop")],
+    },
     Pass { name: "simplify", run: rewrite::simplify, required: false, after: &[("peel", "it uses the ranges found")] },
     Pass { name: "locks", run: locks::elide_locks, required: false, after: &[("reinline", "it pairs callees' locks")] },
-    Pass {
-        name: "assumptions",
-        run: specialize::drop_assumptions,
-        required: false,
-        after: &[("simplify", "each rewrite learns from them anew")],
-    },
-    Pass {
-        name: "vectorize",
-        run: vectorize::vectorize_loops,
-        required: false,
-        after: &[("peel", "only checks of the counter may be left"), ("simplify", "no rewrite can copy a vector")],
-    },
-    Pass { name: "sink", run: sink::sink_allocations, required: false, after: &[("boxes", "they allocate too")] },
+    Pass { name: "polls", run: loops::excuse_polls, required: false, after: &[("simplify", "it finds the counters")] },
     Pass { name: "switches", run: switches::order_cases, required: false, after: &[] },
     Pass { name: "probes", run: probes::hoist_probes, required: false, after: &[] },
+    Pass {
+        name: "select",
+        run: select::convert_branches,
+        required: false,
+        after: &[("simplify", "a selection proves nothing about its operands")],
+    },
+    Pass {
+        name: "version",
+        run: loops::version_loops,
+        required: false,
+        after: &[("polls", "a loop that polls is done in strips"), ("select", "it spares what will be vectorised")],
+    },
+    Pass { name: "sink", run: sink::sink_allocations, required: false, after: &[("boxes", "they allocate too")] },
     Pass {
         name: "stores",
         run: dead_stores::remove_dead_stores,
@@ -113,10 +126,22 @@ const PASSES: &[Pass] = &[
         after: &[("sink", "it brings an allocation and its stores together")],
     },
     Pass {
-        name: "select",
-        run: select::convert_branches,
+        name: "vectorize",
+        run: loops::vectorize_loops,
         required: false,
-        after: &[("simplify", "a selection proves nothing about its operands")],
+        after: &[("version", "no rewrite can copy a vector")],
+    },
+    Pass {
+        name: "assumptions",
+        run: specialize::drop_assumptions,
+        required: false,
+        after: &[("version", "each rewrite learns from them anew"), ("vectorize", "loads stay behind them")],
+    },
+    Pass {
+        name: "rotate",
+        run: loops::rotate_loops,
+        required: false,
+        after: &[("vectorize", "the other passes need one jump into a loop")],
     },
     Pass { name: "tidy", run: tidy::tidy, required: true, after: &[("select", "it needs the empty blocks")] },
 ];

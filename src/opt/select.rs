@@ -2,11 +2,13 @@
 
 use super::Unit;
 use super::knowledge::Knowledge;
-use crate::ir::{Block, Edge, Flow, Graph, Node, Op, Terminator, Values};
+use crate::ir::{Block, Comparison, Edge, Flow, Graph, MathOp, Node, Op, Terminator, Value, Values};
 use crate::model::{BasicType, BinaryOp, Kind};
 
 /// How many operations may be added to either path, selections included.
 const MOST_OPERATIONS: usize = 3;
+/// A branch that a profile saw go one way this many times as often costs less than waiting for its condition.
+const PREDICTABLE: f32 = 100.0;
 
 pub fn convert_branches(_: &Knowledge, unit: &mut Unit) {
     let graph = &mut unit.graph;
@@ -20,7 +22,11 @@ pub fn convert_branches(_: &Knowledge, unit: &mut Unit) {
         let cost = differing().count() + sides.iter().map(|&side| graph.blocks[side].operations.len()).sum::<usize>();
         // Selecting a floating-point value is itself a branch on x86-64.
         let is_integral = differing().all(|(value, _)| !matches!(graph.values[value].kind, Kind::Float | Kind::Double));
-        if first.target != second.target || cost > MOST_OPERATIONS || !is_integral {
+        let is_predictable = match sides.map(|side| graph.blocks[side].weight) {
+            [Some(first), Some(second)] => first.max(second) > PREDICTABLE * first.min(second),
+            _ => false,
+        };
+        if first.target != second.target || cost > MOST_OPERATIONS || !is_integral || is_predictable {
             continue;
         }
         for side in sides {
@@ -31,11 +37,29 @@ pub fn convert_branches(_: &Knowledge, unit: &mut Unit) {
             if left == right {
                 return left;
             }
-            let arguments = Values::from_slice(&[condition, left, right]);
-            graph.append(block, Node { op: Op::Select, arguments, kind: graph.values[left].kind, frame: None })
+            let (op, arguments) = match extreme(graph, condition, left, right) {
+                Some(op) => (Op::Math(op), Values::from_slice(&[left, right])),
+                None => (Op::Select, Values::from_slice(&[condition, left, right])),
+            };
+            graph.append(block, Node { op, arguments, kind: graph.values[left].kind, frame: None })
         };
         let arguments = pairs().map(choose).collect();
         graph.blocks[block].terminator = Terminator::Goto(Edge { target: first.target, arguments });
+    }
+}
+
+/// Whether choosing between two integers in this way gives the smaller or the larger.
+fn extreme(graph: &Graph, condition: Value, then: Value, otherwise: Value) -> Option<MathOp> {
+    let node = &graph.values[condition];
+    let comparison = match node.op {
+        Op::Compare(comparison) if node.arguments[..] == [then, otherwise] => comparison,
+        Op::Compare(comparison) if node.arguments[..] == [otherwise, then] => comparison.mirrored(),
+        _ => return None,
+    };
+    match comparison {
+        Comparison::Lt | Comparison::Le => Some(MathOp::Min),
+        Comparison::Gt | Comparison::Ge => Some(MathOp::Max),
+        _ => None,
     }
 }
 

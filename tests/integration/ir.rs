@@ -86,6 +86,44 @@ cases! {
           return 1
     "#]];
 
+    choice_of_the_larger_is_a_maximum: "
+        static int f(int a, int b) { return (a < b ? b : a) * (a < 7 ? 6 : a); }
+    " => expect![[r#"
+        b0(v0: int, v1: int):
+          v2 = ge v0, v1
+          v3 = max v0, v1
+          goto b1(v3)
+        b1(v4: int):
+          v5 = ge v0, 7
+          v6 = select v5, v0, 6
+          goto b2(v6)
+        b2(v7: int):
+          v8 = mul v4, v7
+          return v8
+    "#]];
+
+    shifts_that_make_a_rotation_are_one: "
+        static int f(int a) { return (a << 5 | a >>> 27) * (a << 3 | a >>> 28); }
+    " => expect![[r#"
+        b0(v0: int):
+          v1 = rotate_left v0, 5
+          v2 = shl v0, 3
+          v3 = ushr v0, 28
+          v4 = or v2, v3
+          v5 = mul v1, v4
+          return v5
+    "#]];
+
+    null_check_goes_before_a_cast: "
+        static int f(Object o) { return ((byte[]) o).length; }
+    " => expect![[r#"
+        b0(v0: ref):
+          null_check v0
+          cast_check [B v0
+          v1 = array_length v0
+          return v1
+    "#]];
+
     checks_are_not_repeated: "
         static int f(int[] a, int i) { return a[i] + a[i]; }
     " => expect![[r#"
@@ -209,80 +247,6 @@ cases! {
           store_element int v0, v4, 0
           v6 = add v4, v1
           goto b2(v6)
-        b4:
-          return
-    "#]];
-
-    array_loop_is_vectorized: "
-        static void f(long[] a, long fill) { for (int i = 0; i < a.length; i++) a[i] = fill; }
-    " => expect![[r#"
-        b0(v0: ref, v1: long):
-          null_check v0
-          v2 = array_length v0
-          v3 = le v2, 0
-          if v3 then b6 else b1
-        b1:
-          store_element long v0, 0, v1
-          v4 = convert long v2
-          v5 = sub v4, 7L
-          v6 = max v5, -2147483648L
-          v7 = convert int v6
-          v8 = ge 1, 0
-          v9 = select v8, v7, -2147483648
-          goto b2(1)
-        b2(v10: int): no_poll
-          v11 = lt v10, v9
-          if v11 then b3 else b4(v10)
-        b3:
-          v12 = add v10, 0
-          v13 = vector splat long v1
-          vector store long 0 v0, v12, v13
-          v14 = add v10, 0
-          v15 = vector splat long v1
-          vector store long 1 v0, v14, v15
-          v16 = add v10, 0
-          v17 = vector splat long v1
-          vector store long 2 v0, v16, v17
-          v18 = add v10, 0
-          v19 = vector splat long v1
-          vector store long 3 v0, v18, v19
-          v20 = add v10, 8
-          goto b2(v20)
-        b4(v21: int): no_poll
-          v22 = ge v21, v2
-          if v22 then b6 else b5
-        b5:
-          store_element long v0, v21, v1
-          v23 = add v21, 1
-          goto b4(v23)
-        b6:
-          return
-    "#]];
-
-    loop_that_feeds_itself_is_not_vectorized: "
-        static void f(int[] a, int n) { for (int i = 0; i < n; i++) a[i + 1] = a[i]; }
-    " => expect![[r#"
-        b0(v0: ref, v1: int):
-          v2 = le v1, 0
-          if v2 then b4 else b1
-        b1:
-          null_check v0
-          v3 = array_length v0
-          bounds_check 0, v3
-          v4 = load_element int v0, 0
-          bounds_check 1, v3
-          store_element int v0, 1, v4
-          goto b2(1)
-        b2(v5: int): no_poll
-          v6 = ge v5, v1
-          if v6 then b4 else b3
-        b3:
-          v7 = add v5, 1
-          bounds_check v5, v3
-          v8 = load_element int v0, v5
-          bounds_check v7, v3
-          store_element int v0, v7, v8
-          goto b2(v7)
         b4:
           return
     "#]];

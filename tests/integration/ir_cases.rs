@@ -16,11 +16,14 @@ use javaot::runtime::Runtime;
 
 use crate::support::{JDK, compile_java, scratch};
 
-/// Defines a test for each `name: source => expectation;`.
+/// Defines a test for each `name: source => expectation;`. A first line `with function;` replaces [`optimize_all`].
 macro_rules! cases {
     ($($name:ident: $source:literal => $expected:expr;)*) => {
+        cases! { with crate::ir_cases::optimize_all; $($name: $source => $expected;)* }
+    };
+    (with $optimize:path; $($name:ident: $source:literal => $expected:expr;)*) => {
         static PRINTED: std::sync::LazyLock<std::collections::BTreeMap<&str, String>> =
-            std::sync::LazyLock::new(|| crate::ir_cases::optimize_all(&[$((stringify!($name), $source)),*]));
+            std::sync::LazyLock::new(|| $optimize(&[$((stringify!($name), $source)),*]));
 
         $(#[test]
         fn $name() {
@@ -51,7 +54,16 @@ fn call_of(name: &str, source: &str) -> String {
     format!("{instances}{name}.f({});", arguments.join(", "))
 }
 
+/// Leaves out the passes that only reshape loops, which would bury what a case is about.
 pub fn optimize_all(cases: &[(&'static str, &str)]) -> BTreeMap<&'static str, String> {
+    optimize_with(cases, &["unroll", "unswitch", "version", "vectorize", "rotate"], ir::print)
+}
+
+pub fn optimize_with(
+    cases: &[(&'static str, &str)],
+    skipped: &[&str],
+    describe: fn(&Program, &ir::Graph) -> String,
+) -> BTreeMap<&'static str, String> {
     let (mut classes, mut calls) = (String::new(), String::new());
     for (name, source) in cases {
         writeln!(classes, "class {name} {{ {source} }}").unwrap();
@@ -87,6 +99,7 @@ pub fn optimize_all(cases: &[(&'static str, &str)]) -> BTreeMap<&'static str, St
     world.entry_points.extend(cases.iter().map(|case| f_of(case.0)));
     let mut optimizer = Optimizer::new(&program, snapshot.heap(), &world, Level::Full);
     optimizer.verifies = true;
-    let print = |name| ir::print(&program, &optimizer.optimize(f_of(name))).replace(&format!("{name}$"), "");
+    optimizer.skipped.extend(skipped.iter().map(|&name| name.to_owned()));
+    let print = |name| describe(&program, &optimizer.optimize(f_of(name))).replace(&format!("{name}$"), "");
     cases.iter().map(|&(name, _)| (name, print(name).replace(&format!("{name}."), ""))).collect()
 }

@@ -48,7 +48,7 @@ cases! {
     " => expect![[r#"
         b0(v0: int):
           goto b1(0, 0L)
-        b1(v1: int, v2: long): no_poll
+        b1(v1: int, v2: long):
           v3 = ge v1, v0
           if v3 then b3 else b2
         b2:
@@ -68,7 +68,7 @@ cases! {
     " => expect![[r#"
         b0(v0: int):
           goto b1(0, 0L)
-        b1(v1: int, v2: long): no_poll
+        b1(v1: int, v2: long):
           v3 = ge v1, v0
           if v3 then b3 else b2
         b2:
@@ -88,7 +88,7 @@ cases! {
         b0(v0: int):
           v1 = new Cell
           goto b1(0)
-        b1(v2: int): no_poll
+        b1(v2: int):
           v3 = ge v2, v0
           if v3 then b5 else b2
         b2:

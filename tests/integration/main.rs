@@ -8,6 +8,7 @@ mod inlining;
 mod ir;
 mod ir_cases;
 mod ir_memory;
+mod loop_passes;
 mod model;
 mod odd_input;
 mod profiles;

@@ -6,11 +6,17 @@ use cranelift_codegen::ir::{InstBuilder, InstructionData, MemFlagsData, Opcode, 
 use javaot_abi::stubs;
 
 use super::{Lowering, type_of};
-use crate::ir::{Comparison, MathOp};
+use crate::ir::arithmetic::to_long;
+use crate::ir::{Comparison, MathOp, Node, Op, VectorOp};
 use crate::model::{BasicType, BinaryOp, Constant, Kind};
 
 impl Lowering<'_> {
     pub(super) fn binary(&mut self, op: BinaryOp, left: Value, right: Value, known_right: Option<Constant>) -> Value {
+        if let Some(number @ (Constant::Int(_) | Constant::Long(_))) = known_right
+            && let Some(result) = self.with_constant(op, left, to_long(number))
+        {
+            return result;
+        }
         let ty = self.value_type(left).lane_type();
         match op {
             BinaryOp::Add if ty.is_float() => self.ins().fadd(left, right),
@@ -22,11 +28,7 @@ impl Lowering<'_> {
             BinaryOp::Add => self.ins().iadd(left, right),
             BinaryOp::Sub => self.ins().isub(left, right),
             BinaryOp::Mul => self.ins().imul(left, right),
-            BinaryOp::Div => match known_right {
-                Some(Constant::Int(-1) | Constant::Long(-1)) => self.ins().ineg(left),
-                Some(_) => self.ins().sdiv(left, right),
-                None => self.wrapping_divide(left, right),
-            },
+            BinaryOp::Div => self.wrapping_divide(left, right),
             BinaryOp::Rem => self.ins().srem(left, right),
             BinaryOp::And => self.ins().band(left, right),
             BinaryOp::Or => self.ins().bor(left, right),
@@ -35,6 +37,12 @@ impl Lowering<'_> {
             BinaryOp::Shr => self.ins().sshr(left, right),
             BinaryOp::Ushr => self.ins().ushr(left, right),
         }
+    }
+
+    /// x86-64 overwrites the left operand, so what stays the same round a loop should be on the right.
+    pub(super) fn is_better_swapped(&self, op: BinaryOp, node: &Node) -> bool {
+        matches!(op, BinaryOp::Add | BinaryOp::Mul)
+            && matches!(self.graph.values[node.arguments[0]].op, Op::Const(_) | Op::Vector(VectorOp::Splat(_)))
     }
 
     /// Cranelift's `sdiv`, unlike its `srem`, traps on `MIN / -1`.
@@ -52,7 +60,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn negate(&mut self, value: Value) -> Value {
-        if self.value_type(value).is_float() { self.ins().fneg(value) } else { self.ins().ineg(value) }
+        if self.value_type(value).lane_type().is_float() { self.ins().fneg(value) } else { self.ins().ineg(value) }
     }
 
     pub(super) fn convert(&mut self, value: Value, to: BasicType) -> Value {
@@ -90,7 +98,7 @@ impl Lowering<'_> {
 
     pub(super) fn math(&mut self, op: MathOp, operands: &[Value]) -> Value {
         let value = operands[0];
-        let is_float = self.value_type(value).is_float();
+        let is_float = self.value_type(value).lane_type().is_float();
         let result = match op {
             MathOp::Abs if is_float => self.ins().fabs(value),
             MathOp::Min if is_float => self.ins().fmin(value, operands[1]),
@@ -139,7 +147,7 @@ impl Lowering<'_> {
             Comparison::Below => return self.ins().icmp(IntCC::UnsignedLessThan, left, right),
             Comparison::AboveOrEqual => return self.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, left, right),
         };
-        if self.value_type(left).is_float() {
+        if self.value_type(left).lane_type().is_float() {
             self.ins().fcmp(on_floats, left, right)
         } else {
             self.ins().icmp(on_integers, left, right)
@@ -157,6 +165,19 @@ impl Lowering<'_> {
         });
         let difference = self.ins().isub(above, below);
         self.ins().sextend(I32, difference)
+    }
+
+    pub(super) fn select(&mut self, node: &Node, operands: &[Value]) -> Value {
+        let condition = self.condition(operands[0]);
+        let is_comparison = matches!(self.graph.values[node.arguments[0]].op, Op::Compare(_));
+        match [1, 2].map(|side| self.graph.constant(node.arguments[side])) {
+            [Some(Constant::Int(1)), Some(Constant::Int(0))] if is_comparison => operands[0],
+            [Some(Constant::Int(0)), Some(Constant::Int(1))] => {
+                let opposite = self.opposite(condition);
+                self.ins().uextend(I32, opposite)
+            }
+            _ => self.ins().select(condition, operands[1], operands[2]),
+        }
     }
 
     /// A value that is zero exactly if this `int` is: the comparison behind it, if there is one.

@@ -75,7 +75,7 @@ impl Lowering<'_> {
                 let mirror = self.mirror_address(class)?;
                 let failed = self.throw_block(helper, |this| [operands[0], this.address(mirror)]);
                 let passed = self.new_block();
-                if is_cast {
+                if is_cast && self.probe.is_none_or(|probe| probe.key != (operands[0], 0, self.position)) {
                     self.leave_if_zero(operands[0], passed);
                 }
                 self.branch_on_type(operands[0], class, passed, failed)?;

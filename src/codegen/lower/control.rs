@@ -6,7 +6,7 @@
 use anyhow::{Context, Result};
 use cranelift_codegen::cursor::Cursor;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self as clif, InstBuilder, JumpTableData};
 use javaot_abi::stubs;
 use rustc_hash::FxHashMap;
@@ -16,7 +16,7 @@ use super::references::Held;
 use super::{Lowering, Operands, type_of};
 use crate::codegen::Symbol;
 use crate::codegen::survey::reaches_call;
-use crate::ir::{Block, Edge, Op, Terminator, Value};
+use crate::ir::{Block, BlockData, Edge, Op, Terminator, Value};
 
 /// A switch needs this many cases for a jump table, and has at most `MAX_TABLE_SPREAD` entries for each.
 const MIN_TABLE_CASES: usize = 4;
@@ -39,8 +39,8 @@ pub struct BlockEntry {
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn terminator(&mut self, terminator: &'a Terminator) -> Result<()> {
-        match terminator {
+    pub(super) fn terminator(&mut self, block: &'a BlockData) -> Result<()> {
+        match &block.terminator {
             Terminator::Goto(edge) => self.follow(edge),
             Terminator::Try { normal, exception, handler } => {
                 if !self.arrivals.contains_key(&handler.target) && !self.loop_entries.contains_key(&handler.target) {
@@ -55,8 +55,9 @@ impl<'a> Lowering<'a> {
                 let condition = self.operand(*condition)?;
                 let condition = self.condition(condition);
                 let (yes, no) = (self.edge_block(then), self.edge_block(otherwise));
-                // Cranelift lays out the second target next, and a loop should stay in one piece.
-                if self.survey.flow.depth(then.target) > self.survey.flow.depth(otherwise.target) {
+                // The second target is placed next, and a loop should stay in one piece.
+                let [first, second] = [then, otherwise].map(|edge| self.survey.flow.depth(edge.target));
+                if first > second || first == second && block.prefers_then {
                     let opposite = self.opposite(condition);
                     self.branch(opposite, no, yes);
                 } else {
@@ -138,8 +139,8 @@ impl<'a> Lowering<'a> {
             let targets: Vec<_> = targets.into_iter().map(|block| dfg.block_call(block, &[])).collect();
             let table = JumpTableData::new(dfg.block_call(default, &[]), &targets);
             let table = self.cursor.func.create_jump_table(table);
-            let first = self.int(first as u32);
-            let index = self.ins().isub(key, first);
+            let index =
+                if first == 0 { key } else { self.ins().iadd_imm_s(key, i64::from((first as i32).wrapping_neg())) };
             self.ins().br_table(index, table);
             return;
         }
@@ -181,8 +182,9 @@ impl<'a> Lowering<'a> {
             values
         } else {
             let start = self.new_block();
-            let types = parameters.iter().map(|&parameter| type_of(self.graph.values[parameter].kind));
-            let values = types.map(|ty| self.cursor.func.dfg.append_block_param(start, ty)).collect();
+            let passed = parameters.iter().zip(&arrivals[0].edge.arguments);
+            let values: Operands =
+                passed.map(|(&parameter, &first)| self.add_parameter(start, parameter, first)).collect();
             let held = self.survey.live_in[block].iter().map(|&value| self.meet(value, &arrivals, block, start));
             let entry = BlockEntry { block: start, held: held.collect::<Result<_>>()? };
             arrivals.into_iter().try_for_each(|arrival| self.complete(arrival, &entry))?;
@@ -191,12 +193,25 @@ impl<'a> Lowering<'a> {
             if in_loop.is_some() {
                 self.loop_entries.insert(block, entry);
             }
-            values
+            let narrowed =
+                |value| if self.wide_indices.contains(&value) { self.ins().ireduce(I32, value) } else { value };
+            values.into_iter().map(narrowed).collect()
         };
         for (&parameter, value) in parameters.iter().zip(values) {
             self.define(parameter, value);
         }
         Ok(())
+    }
+
+    /// Takes one of the values that are passed to the parameter, which tells whether it is a vector.
+    fn add_parameter(&mut self, block: clif::Block, parameter: Value, passed: Value) -> clif::Value {
+        if self.survey.counters.contains(parameter) {
+            let wide = self.parameter(block, I64);
+            self.wide_indices.push(wide);
+            return wide;
+        }
+        let vector = self.values[passed].map(|passed| self.value_type(passed)).filter(|ty| ty.is_vector());
+        self.parameter(block, vector.unwrap_or(type_of(self.graph.values[parameter].kind)))
     }
 
     /// Completes the edges that are left when every block has been lowered.
@@ -252,7 +267,13 @@ impl<'a> Lowering<'a> {
     }
 
     fn complete(&mut self, arrival: Arrival, entry: &BlockEntry) -> Result<()> {
+        let parameters = &self.graph.blocks[arrival.edge.target].parameters;
         let mut arguments = self.resume(arrival)?;
+        for (argument, &parameter) in arguments.iter_mut().zip(parameters) {
+            if self.survey.counters.contains(parameter) {
+                *argument = self.zero_extended(*argument);
+            }
+        }
         for &(wanted, is_parameter) in &entry.held {
             let index = self.held_index(wanted.value).with_context(|| format!("{} is not defined", wanted.value))?;
             if wanted.in_slot {

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use anyhow::{Result, bail};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I16, I32, I64};
-use cranelift_codegen::ir::{AtomicRmwOp, InstBuilder, MemFlagsData, Type, Value};
+use cranelift_codegen::ir::{AtomicRmwOp, InstBuilder, InstructionData, MemFlagsData, Opcode, Type, Value};
 use javaot_abi::image::ImageHeader;
 use javaot_abi::klass::Klass;
 use javaot_abi::memory::{CARD_DIRTY, CARD_SHIFT, CARD_TABLE, IMAGE_START};
@@ -78,19 +78,48 @@ impl Lowering<'_> {
     }
 
     fn element(&mut self, node: &Node, operands: &[Value], ty: BasicType) -> Access {
-        let first = Access { base: operands[0], offset: ARRAY_DATA_OFFSET as i32, ty, order: MemoryOrder::Plain };
-        if let Some(Constant::Int(index @ 0..0x100_0000)) = self.graph.constant(node.arguments[1]) {
-            return Access { offset: first.offset + index * ty.size() as i32, ..first };
+        let (base, offset) = self.element_place(node, operands, ty);
+        Access { base, offset: offset + ARRAY_DATA_OFFSET as i32, ty, order: MemoryOrder::Plain }
+    }
+
+    /// Where the element would be if an array had no header.
+    pub(super) fn element_place(&mut self, node: &Node, operands: &[Value], ty: BasicType) -> (Value, i32) {
+        let index = node.arguments[1];
+        if let Some(Constant::Int(index @ 0..0x100_0000)) = self.graph.constant(index) {
+            return (operands[0], index * ty.size() as i32);
         }
-        let index = self.ins().uextend(I64, operands[1]);
-        Access { base: self.element_base(first.base, index, ty), ..first }
+        let displaced = self.survey.displacement(self.graph, index);
+        let (index, offset) = match displaced.and_then(|(start, by)| Some((self.values[start]?, by))) {
+            // The sum is in bounds, so adding a positive number cannot have wrapped.
+            Some((start, by)) => (self.ins().sextend(I64, start), by * ty.size() as i32),
+            None => (self.zero_extended(operands[1]), 0),
+        };
+        (self.element_base(operands[0], index, ty), offset)
+    }
+
+    pub(super) fn zero_extended(&mut self, value: Value) -> Value {
+        let is_extended = |wide| self.is_word(wide) || self.wide_indices.contains(&wide);
+        match self.definition(value) {
+            Some(InstructionData::Unary { opcode: Opcode::Ireduce, arg }) if is_extended(arg) => arg,
+            Some(InstructionData::UnaryImm { imm, .. }) => self.address(imm.bits() as u32),
+            _ => self.ins().uextend(I64, value),
+        }
+    }
+
+    fn is_word(&self, value: Value) -> bool {
+        self.definition(value).is_some_and(|it| it.opcode() == Opcode::Uload32)
+    }
+
+    /// The word in memory that a reference has just been decompressed from.
+    fn compressed(&self, reference: Value) -> Option<Value> {
+        let InstructionData::Binary { opcode: Opcode::Rotl | Opcode::Ishl, args } = self.definition(reference)? else {
+            return None;
+        };
+        Some(args[0]).filter(|&word| self.is_word(word))
     }
 
     pub(super) fn element_base(&mut self, array: Value, index: Value, ty: BasicType) -> Value {
-        // Both terms are often shifts. Cranelift folds the first into the address, and would factor out a count that
-        // is the same value, which a narrower one is not.
-        let count = self.ins().iconst(I8, i64::from(ty.size().ilog2()));
-        let distance = self.ins().ishl(index, count);
+        let distance = self.scale(index, ty.size().ilog2());
         self.ins().iadd(distance, array)
     }
 
@@ -159,7 +188,8 @@ impl Lowering<'_> {
     fn encode(&mut self, value: Value, ty: BasicType) -> Value {
         match ty {
             BasicType::Ref => {
-                let shifted = self.ins().ushr_imm_u(value, i64::from(REFERENCE_SHIFT));
+                let word = self.compressed(value);
+                let shifted = word.unwrap_or_else(|| self.ins().ushr_imm_u(value, i64::from(REFERENCE_SHIFT)));
                 self.ins().ireduce(I32, shifted)
             }
             _ if ty.size() < 4 => self.ins().ireduce(integer_type(ty), value),
@@ -186,17 +216,25 @@ impl Lowering<'_> {
     }
 
     fn mark_card(&mut self, access: Access) {
-        let slot = self.address_of(access);
-        let card = self.ins().ushr_imm_u(slot, i64::from(CARD_SHIFT));
+        let card = if let Some(InstructionData::UnaryImm { imm, .. }) = self.definition(access.base) {
+            self.ins().iconst(I64, (imm.bits() + i64::from(access.offset)) >> CARD_SHIFT)
+        } else {
+            let slot = self.address_of(access);
+            self.ins().ushr_imm_u(slot, i64::from(CARD_SHIFT))
+        };
         let dirty = self.ins().iconst(I8, i64::from(CARD_DIRTY));
         self.store(dirty, card, CARD_TABLE as i32);
     }
 
     /// Loads 32 bits, extended to 64. As one operation, that takes one instruction.
     fn load_word(&mut self, base: Value, offset: i32) -> Value {
+        self.load_word_with(MemFlagsData::new().with_notrap(), base, offset)
+    }
+
+    fn load_word_with(&mut self, flags: MemFlagsData, base: Value, offset: i32) -> Value {
         match self.probe.take() {
             Some(probe) if probe.key == (base, offset, self.position) => probe.word,
-            _ => self.ins().uload32(MemFlagsData::new().with_notrap(), base, offset),
+            _ => self.ins().uload32(flags, base, offset),
         }
     }
 
@@ -213,9 +251,9 @@ impl Lowering<'_> {
         })
     }
 
-    /// The object's header: the address of its Klass, and some low bits that may change at any time.
+    /// The object's header: the address of its Klass, and some low bits that may be out of date.
     pub(super) fn header_of(&mut self, object: Value) -> Value {
-        self.load_word(object, 0)
+        self.load_word_with(MemFlagsData::new().with_notrap().with_readonly(), object, 0)
     }
 
     pub(super) fn klass_of(&mut self, object: Value) -> Value {

@@ -10,6 +10,7 @@ mod allocation;
 mod arithmetic;
 mod calls;
 mod checks;
+mod constants;
 mod control;
 mod held_locks;
 mod memory;
@@ -37,7 +38,7 @@ use self::held_locks::{HeldLocks, LockSites};
 use self::references::{Held, Slots};
 use super::survey::{Survey, is_movable};
 use super::{Inputs, Symbol, arch};
-use crate::ir::{Block, Edge, Frame, FrameId, Graph, Op, Terminator, Value};
+use crate::ir::{Block, Edge, Frame, FrameId, Graph, Op, Terminator, Value, VectorOp};
 use crate::model::{ClassId, Constant, Kind, MethodId, Position};
 
 /// Marks the loads that are null checks.
@@ -78,6 +79,7 @@ pub fn lower(inputs: Inputs, graph: &Graph, quick: bool, function: &mut clif::Fu
         quick,
         cursor: FuncCursor::new(function),
         values: SecondaryMap::with_capacity(graph.values.len()),
+        wide_indices: Vec::new(),
         held: Vec::new(),
         slots: Slots::default(),
         position: 0,
@@ -120,6 +122,8 @@ struct Lowering<'a> {
 
     /// Every value but constants and movable references.
     values: SecondaryMap<Value, Option<clif::Value>>,
+    /// Parameters that hold an `int` with zeros above it, which can index an array as they are.
+    wide_indices: Vec<clif::Value>,
     /// The movable references that are live here.
     held: Vec<Held>,
     slots: Slots,
@@ -205,7 +209,7 @@ impl<'a> Lowering<'a> {
         }
         self.handler = None;
         self.frame = self.entry_frame;
-        self.terminator(&data.terminator)
+        self.terminator(data)
     }
 
     /// Tells debuggers where the instructions that follow come from. Those without a frame count with the last that had one.
@@ -239,8 +243,9 @@ impl<'a> Lowering<'a> {
             self.define(parameter, value);
         }
         if self.survey.calls_java {
-            let pointer = self.ins().get_stack_pointer(I64);
+            // `shorten` makes one instruction of these three.
             let limit = self.load_from_thread(I64, thread::STACK_LIMIT);
+            let pointer = self.ins().get_stack_pointer(I64);
             let exhausted = self.ins().icmp(IntCC::UnsignedLessThan, pointer, limit);
             self.stop_if(exhausted, stubs::STACK_CHECK);
         }
@@ -271,6 +276,9 @@ impl<'a> Lowering<'a> {
             Op::KeepAlive => return Ok(None),
             Op::Probe(probe) => return self.count(probe, node, &operands),
 
+            Op::Binary(op) | Op::Vector(VectorOp::Binary(op)) if self.is_better_swapped(op, node) => {
+                self.binary(op, operands[1], operands[0], None)
+            }
             Op::Binary(op) => self.binary(op, operands[0], operands[1], self.graph.constant(node.arguments[1])),
             Op::Negate => self.negate(operands[0]),
             Op::Convert(to) => self.convert(operands[0], to),
@@ -281,11 +289,8 @@ impl<'a> Lowering<'a> {
                 self.ins().uextend(I32, holds)
             }
             Op::CompareThreeWay { unordered } => self.compare_three_way(operands[0], operands[1], unordered),
-            Op::Vector(op) => return Ok(self.vector(op, &operands)),
-            Op::Select => {
-                let condition = self.condition(operands[0]);
-                self.ins().select(condition, operands[1], operands[2])
-            }
+            Op::Vector(op) => return Ok(self.vector(op, node, &operands)),
+            Op::Select => self.select(node, &operands),
 
             Op::NullCheck
             | Op::BoundsCheck

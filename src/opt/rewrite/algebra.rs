@@ -14,6 +14,10 @@ fn is_integral(kind: Kind) -> bool {
     matches!(kind, Kind::Int | Kind::Long)
 }
 
+fn is_signed(comparison: Comparison) -> bool {
+    !matches!(comparison, Comparison::Below | Comparison::AboveOrEqual)
+}
+
 fn bits(kind: Kind) -> i64 {
     if kind == Kind::Int { 32 } else { 64 }
 }
@@ -80,6 +84,9 @@ impl Rewriter<'_> {
                 (Add | Mul | And | Or | Xor, _) if is_constant => {
                     Some(self.compute(Op::Binary(op), &[right, left], kind))
                 }
+                (Or | Xor | Add, _) if left != right => {
+                    self.rotation(left, right, kind).or_else(|| self.rotation(right, left, kind))
+                }
                 (Sub | Xor, _) if left == right => Some(self.zero(kind)),
                 (And | Or, _) if left == right => Some(left),
                 (Sub, Some(&[first, second])) if first == right => Some(second),
@@ -104,6 +111,13 @@ impl Rewriter<'_> {
         }
     }
 
+    /// What two shifts of one value give together, if one keeps the bits that the other loses.
+    fn rotation(&mut self, high: Value, low: Value, kind: Kind) -> Option<Value> {
+        let ((value, left), (other, right)) = (self.split(high, BinaryOp::Shl)?, self.split(low, BinaryOp::Ushr)?);
+        let count = (value == other && (left + right) % bits(kind) == 0).then(|| self.node(high).arguments[1])?;
+        Some(self.compute(Op::Math(MathOp::RotateLeft), &[value, count], kind))
+    }
+
     fn simplify_conversion(&mut self, value: Value, to: BasicType) -> Option<Value> {
         let node = self.node(value);
         match (node.kind, node.op) {
@@ -120,14 +134,16 @@ impl Rewriter<'_> {
     fn simplify_comparison(&mut self, comparison: Comparison, left: Value, right: Value) -> Option<Value> {
         use Comparison::*;
         let graph = &self.writer.graph;
-        if graph.constant(left).is_some()
-            && graph.constant(right).is_none()
-            && !matches!(comparison, Below | AboveOrEqual)
-        {
+        if graph.constant(left).is_some() && graph.constant(right).is_none() && is_signed(comparison) {
             return Some(self.compute(Op::Compare(comparison.mirrored()), &[right, left], Kind::Int));
         }
         let (node, constant) = (self.node(left), graph.constant(right)?);
         match (comparison, constant) {
+            (_, Constant::Int(0)) if matches!(node.op, Op::CompareThreeWay { .. }) && is_signed(comparison) => {
+                let operands = [node.arguments[0], node.arguments[1]];
+                is_integral(self.node(operands[0]).kind)
+                    .then(|| self.compute(Op::Compare(comparison), &operands, Kind::Int))
+            }
             (Ne, Constant::Int(0)) | (Eq, Constant::Int(1)) if self.range(left) == Range::BOOLEAN => Some(left),
             (Eq, Constant::Object(mirror)) if node.op == Op::GetClass => {
                 let class =

@@ -20,6 +20,8 @@ use crate::opt::outline::{self, Outline};
 use crate::opt::set_of;
 
 const LARGEST_PEELED: u32 = 160;
+/// A loop that cannot turn more often than this, and holds no other, needs no poll.
+const MOST_UNPOLLED_TURNS: i64 = 4096;
 
 /// The headers of the hot, small, innermost loops that check or load something invariant on every turn.
 pub fn worth_peeling(known: &Knowledge, graph: &Graph, outline: &Outline) -> EntitySet<Block> {
@@ -66,9 +68,12 @@ fn invariant_work(known: &Knowledge, graph: &Graph, outline: &Outline, found: &L
 }
 
 /// What one rewrite tells the next about a loop parameter.
+#[derive(Clone, Copy)]
 pub struct Induction {
     fact: Fact,
     never_rises: bool,
+    /// An `int` that moves one way on every turn, and never wraps.
+    pub is_counter: bool,
 }
 
 /// What is known of a loop parameter from the edges seen so far.
@@ -132,9 +137,14 @@ impl Rewriter<'_> {
             }
             self.writer.graph.blocks[block].terminator = Terminator::Goto(Edge { target: header, arguments });
         }
+        let mut ends_soon = source.graph.blocks[found.header].needs_no_poll;
         for (course, &parameter) in courses.iter().zip(&parameters) {
-            self.conclude(header, parameter, course);
+            let induction = self.conclude(parameter, course);
+            let range = induction.fact.range(Kind::Int);
+            ends_soon |= induction.is_counter && range.high - range.low <= MOST_UNPOLLED_TURNS;
+            self.inductions.insert(parameter, induction);
         }
+        self.writer.graph.blocks[header].needs_no_poll = ends_soon && self.last_header == Some(header);
     }
 
     /// Copies the loop's blocks once, and gives the paths that come back to its header.
@@ -159,9 +169,9 @@ impl Rewriter<'_> {
         (self.step(parameter, start) - Orders::EQUAL) | super::conditions::orders_of_ranges(by, Range::new(0, 0))
     }
 
-    fn conclude(&mut self, header: Block, parameter: Value, course: &Course) {
+    fn conclude(&mut self, parameter: Value, course: &Course) -> Induction {
         let kind = self.node(parameter).kind;
-        let mut fact = course.overall;
+        let (mut fact, mut is_counter) = (course.overall, false);
         if matches!(kind, Kind::Int | Kind::Long) {
             let (initial, overall) = (course.initial.range(kind), course.overall.range(kind));
             let rises = course.steps.contains(Orders::GREATER);
@@ -170,13 +180,11 @@ impl Rewriter<'_> {
                 if falls { overall.low } else { initial.low },
                 if rises { overall.high } else { initial.high },
             ));
-            // An `int` that moves one way on every turn, and never wraps, soon runs out unless there are inner loops.
-            let is_counter = kind == Kind::Int && rises != falls && !course.steps.contains(Orders::EQUAL);
-            self.writer.graph.blocks[header].needs_no_poll |= is_counter && self.last_header == Some(header);
+            is_counter = kind == Kind::Int && rises != falls && !course.steps.contains(Orders::EQUAL);
         }
         let known_before = self.scope.inherent(parameter);
         let fact = known_before.both(fact, self.known.program);
         self.is_unsettled |= fact.object() != known_before.object();
-        self.inductions.insert(parameter, Induction { fact, never_rises: !course.steps.contains(Orders::GREATER) });
+        Induction { fact, never_rises: !course.steps.contains(Orders::GREATER), is_counter }
     }
 }
