@@ -2,6 +2,9 @@
 
 use std::ffi::CStr;
 use std::sync::LazyLock;
+use std::time::Duration;
+
+use crate::gc::log;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Options {
@@ -15,7 +18,8 @@ pub struct Options {
     pub parallel_gc_threads: Option<usize>,
     /// Collect and verify the heap at every n-th allocation.
     pub gc_stress_interval: Option<usize>,
-    pub log_gc: bool,
+    pub gc_logs: Vec<log::Output>,
+    pub idle_gc_interval: Option<Duration>,
     pub disable_explicit_gc: bool,
 }
 
@@ -59,8 +63,14 @@ impl Options {
             self.parallel_gc_threads = count(text)?;
         } else if let Some(text) = value(&["-XX:GCStressInterval="]) {
             self.gc_stress_interval = count(text)?;
-        } else if value(&["-Xlog:gc", "-verbose:gc"]).is_some() {
-            self.log_gc = true;
+        } else if let Some(text) = value(&["-XX:IdleGCInterval="]) {
+            self.idle_gc_interval = Some(Duration::from_millis(count(text)?.unwrap_or(0) as u64));
+        } else if let Some(text) =
+            value(&["-Xlog:"]).or(["-verbose:gc", "-XX:+PrintGC"].contains(&word).then_some("gc"))
+        {
+            log::Output::configure(&mut self.gc_logs, text)?;
+        } else if let Some(file) = value(&["-Xloggc:"]) {
+            log::Output::configure(&mut self.gc_logs, &["gc:file=", file].concat())?;
         } else if word == "-XX:+DisableExplicitGC" {
             self.disable_explicit_gc = true;
         }
@@ -121,6 +131,7 @@ mod tests {
             ("-Xmx99999999999t", "`-Xmx99999999999t` needs a size, such as 512m or 2g"),
             ("-Xmx1k", "`-Xmx1k` needs at least 2m"),
             ("-XX:MaxRAMPercentage=101", "`-XX:MaxRAMPercentage=101` needs a number from 0 to 100"),
+            ("-Xlog:gc::when", "`-Xlog:gc::when` needs decorators such as time, uptime, pid, level or tags"),
             ("-Da='b", "a quote is not closed"),
         ] {
             assert_eq!(Options::parse(text.as_bytes()), Err(problem.to_string()));

@@ -26,6 +26,7 @@ pub extern "C" fn poll(thread: &Thread) {
 }
 
 pub extern "C" fn stack_check(thread: &Thread) {
+    thread.restore_stack_limit();
     thread.stop_if_asked();
     if thread.has_overflowed() {
         thread.open_stack_reserve();

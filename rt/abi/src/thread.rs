@@ -17,6 +17,7 @@ pub struct ThreadState {
     pub lock_id: u32,
     pub result: Cell<usize>,
     pub java_thread: Cell<usize>,
+    pub shares_locks: AtomicU32,
     pub counters: Cell<usize>,
 }
 
@@ -33,6 +34,8 @@ pub const STACK_LIMIT: i32 = offset_of!(ThreadState, stack_limit) as i32;
 pub const POLL: i32 = offset_of!(ThreadState, poll) as i32;
 /// 32 bits, constant: what the thread puts into a [`crate::lock`] word.
 pub const LOCK_ID: i32 = offset_of!(ThreadState, lock_id) as i32;
+/// 32 bits: zero while no other thread can take a [`crate::lock`]. It changes only at safepoints.
+pub const SHARES_LOCKS: i32 = offset_of!(ThreadState, shares_locks) as i32;
 /// 64 bits: the answer of the last stub, valid until the next call.
 pub const RESULT: i32 = offset_of!(ThreadState, result) as i32;
 /// 64 bits: the address of `Thread.currentThread()`, which is also the carrier thread. The collector updates it, and

@@ -8,7 +8,8 @@ use javaot_abi::object::{ALIGNMENT, ARRAY_DATA_OFFSET, ARRAY_LENGTH_OFFSET, KLAS
 
 use crate::object::Object;
 use crate::stubs;
-use crate::threads::{Thread, monitor};
+use crate::threads::Thread;
+use crate::threads::monitor::{self, Monitor};
 
 /// Defines the symbol of a native that is called through a trampoline, which finds the Rust function in `rax`.
 macro_rules! native_entry {
@@ -180,39 +181,123 @@ allocation_stub!(
     ["mov [rax + 4], esi"]
 );
 
-/// Defines a monitor stub that itself counts a re-entry of a thin lock up or down, as [`monitor`] describes. The first
-/// lines turn the count in `ecx` into the lower of the old and new counts, and the last into the new one.
+/// Defines a monitor stub that itself handles the cases in which no thread has to wait or be woken, as [`monitor`]
+/// describes them. The first lines get a thin or unlocked word's address in `rcx` and its value in `eax`, and the second
+/// a monitor's address in `rcx`; both have the thread's id in `edx`. They leave for label 2 when done, or for 3.
 macro_rules! monitor_stub {
-    ($symbol:literal, [$($before:literal),*], [$($after:literal),*]) => {
+    ($symbol:literal, [$($thin:literal),*], [$($inflated:literal),*]; $($operands:tt)*) => {
         global_asm!(
             function_start!($symbol),
             "push rax",
             "push rcx",
-            "mov eax, [rdi]",
-            "and eax, {klass_mask}",
-            "mov eax, [rax + {lock_offset}]",
-            "test eax, eax",
+            "push rdx",
+            "mov edx, [r15 + {id}]",
+            "mov ecx, [rdi]",
+            "and ecx, {klass_mask}",
+            "mov ecx, [rcx + {lock_offset}]",
+            "test ecx, ecx",
             "jz 3f",
-            "mov ecx, [rdi + rax]",
-            "sub ecx, [r15 + {id}]",
-            $($before,)*
-            "cmp ecx, {most}",
-            "jae 3f",
-            $($after,)*
-            "mov [rdi + rax], cl",
+            "add rcx, rdi",
+            "mov eax, [rcx]",
+            "test eax, {inflated}",
+            "jnz 4f",
+            $($thin,)*
+            "2:",
             "mov [r15 + {result}], rdi",
-            stub_end!($symbol),
+            "pop rdx",
+            "pop rcx",
+            "pop rax",
+            "ret",
+            "4:",
+            "shr eax, {id_shift}",
+            "bsr ecx, eax",
+            "imul rax, rax, {monitor_size}",
+            "lea rdx, [rip + {chunks}]",
+            "mov rcx, [rdx + 8 * rcx]",
+            "add rcx, rax",
+            "mov edx, [r15 + {id}]",
+            $($inflated,)*
+            "3:",
+            "pop rdx",
+            "pop rcx",
+            "pop rax",
+            concat!("jmp ", $symbol, "_slowly"),
+            ".popsection",
             klass_mask = const KLASS_MASK as i32,
             lock_offset = const offset_of!(javaot_abi::klass::Klass, lock_offset),
             id = const javaot_abi::thread::LOCK_ID,
-            most = const monitor::REENTRIES,
             result = const javaot_abi::thread::RESULT,
+            most = const monitor::REENTRIES,
+            inflated = const monitor::INFLATED,
+            id_shift = const monitor::ID_SHIFT,
+            chunks = sym monitor::CHUNKS,
+            monitor_size = const size_of::<Monitor>(),
+            state = const offset_of!(Monitor, state),
+            owner = const offset_of!(Monitor, owner),
+            reentries = const offset_of!(Monitor, reentries),
+            held = const monitor::HELD,
+            $($operands)*
         );
     };
 }
 
-monitor_stub!("javaot_monitor_enter", [], ["inc ecx"]);
-monitor_stub!("javaot_monitor_exit", ["dec ecx"], []);
+const _: () = assert!(javaot_abi::lock::UNLOCKED == 0 && monitor::FREE == 0);
+
+monitor_stub!(
+    "javaot_monitor_enter",
+    [
+        "test eax, eax",
+        "jz 5f",
+        "sub eax, edx",
+        "cmp eax, {most}",
+        "jae 3f",
+        "lea edx, [rdx + rax + 1]",
+        "6:",
+        "mov [rcx], edx"
+    ],
+    [
+        "cmp [rcx + {owner}], edx",
+        "jne 7f",
+        "inc qword ptr [rcx + {reentries}]",
+        "jmp 2b",
+        "5:",
+        "cmp [r15 + {shares}], eax",
+        "je 6b",
+        "lock cmpxchg [rcx], edx",
+        "je 2b",
+        "jmp 3f",
+        "7:",
+        "xor eax, eax",
+        "mov edx, {held}",
+        "lock cmpxchg [rcx + {state}], edx",
+        "jne 3f",
+        "mov edx, [r15 + {id}]",
+        "mov [rcx + {owner}], edx",
+        "jmp 2b"
+    ];
+    shares = const javaot_abi::thread::SHARES_LOCKS,
+);
+
+monitor_stub!(
+    "javaot_monitor_exit",
+    ["sub eax, edx", "cmp eax, {most}", "ja 3f", "lea edx, [rdx + rax - 1]", "test eax, eax", "cmovnz eax, edx", "mov [rcx], eax"],
+    [
+        "cmp [rcx + {owner}], edx",
+        "jne 3f",
+        "cmp qword ptr [rcx + {reentries}], 0",
+        "je 5f",
+        "dec qword ptr [rcx + {reentries}]",
+        "jmp 2b",
+        "5:",
+        "xor edx, edx",
+        "mov [rcx + {owner}], edx",
+        "mov eax, {held}",
+        "lock cmpxchg [rcx + {state}], edx",
+        "je 2b",
+        "mov edx, [r15 + {id}]",
+        "mov [rcx + {owner}], edx"
+    ];
+);
 
 anchored!("javaot_throw", "mov rsi, rdi", "mov rdi, r15", "call {throw}"; throw = sym stubs::throw);
 

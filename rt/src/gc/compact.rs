@@ -14,7 +14,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::cards::CARD_SIZE;
-use super::heap::{Heap, Roots};
+use super::heap::{Heap, Roots, Scope};
 use super::mark::{BLOCK_SIZE, Block, Marks, WORD};
 use super::slot_map::{BYTES_PER_MAP_WORD, SlotMap, bits_of, each_slot};
 use super::{hash, workers};
@@ -41,7 +41,7 @@ pub fn compact(heap: &mut Heap, marks: Marks, tolerate_holes: bool, roots: &mut 
     // The old space's chunks come first, so their numbers are also their places in the list.
     let has_left: Vec<_> = (0..chunk_number(heap.old.top)).map(|_| AtomicBool::new(false)).collect();
     let plan = Plan::new(marks, &chunks[settled..], settled);
-    heap.visit_roots(roots, &mut |object| *object = plan.forward(*object));
+    heap.visit_roots(roots, Scope::All, &mut |object| *object = plan.forward(*object));
     heap.for_each_written_snapshot_slot(|slot| plan.update(slot));
 
     let (next, slots) = (AtomicUsize::new(0), heap.old_slots);

@@ -27,7 +27,17 @@ const POISON: u8 = 0xDB;
 const OBJECTS_VERIFIED_PER_COLLECTION: usize = 20_000;
 
 /// Visits each reference from outside the heap and the snapshot exactly once. It may change them.
-pub type Roots<'a> = dyn FnMut(&mut dyn FnMut(&mut Object)) + 'a;
+pub type Roots<'a> = dyn FnMut(Scope, &mut dyn FnMut(&mut Object)) + 'a;
+
+/// Which roots a visit needs.
+#[derive(Clone, Copy)]
+pub enum Scope {
+    All,
+    /// Those that are known to lie below the nursery may be left out.
+    Young {
+        nursery_start: usize,
+    },
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Collection {
@@ -151,7 +161,7 @@ impl Heap {
     }
 
     /// What earlier collections have kept, and the large objects made since.
-    fn kept(&self) -> usize {
+    pub fn kept(&self) -> usize {
         self.old.used().len() + self.survivors.used().len()
     }
 
@@ -278,6 +288,16 @@ impl Heap {
         fits
     }
 
+    /// Gives back all memory that holds no objects, but eden's only if it is to start small again.
+    pub fn shrink(&mut self, resets_eden: bool) {
+        if resets_eden {
+            self.sizing.reset_eden();
+            self.fit_eden(0);
+        }
+        let released = self.old.trim(0, &self.mapping);
+        self.release_slot_map(released);
+    }
+
     /// To be called when all that was alive in eden and the survivor space has moved.
     fn empty_nursery(&mut self) {
         hash::start_epoch();
@@ -317,8 +337,8 @@ impl Heap {
     }
 
     /// Visits the program's roots and the heap's own, but not the snapshot.
-    pub fn visit_roots(&mut self, roots: &mut Roots, visit: &mut dyn FnMut(&mut Object)) {
-        roots(visit);
+    pub fn visit_roots(&mut self, roots: &mut Roots, scope: Scope, visit: &mut dyn FnMut(&mut Object)) {
+        roots(scope, visit);
         [&mut self.pending, &mut self.finalizable, &mut self.due_for_finalization]
             .into_iter()
             .flatten()
@@ -347,11 +367,8 @@ impl Heap {
 }
 
 /// The processor time that this thread has had. Unlike the clock, it does not count waiting for a busy machine.
-fn thread_time() -> Duration {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `time` is writable.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
-    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+pub fn thread_time() -> Duration {
+    Duration::from_nanos(crate::natives::clock::nanoseconds(libc::CLOCK_THREAD_CPUTIME_ID) as u64)
 }
 
 fn address_space_limit() -> usize {

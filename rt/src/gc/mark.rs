@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use javaot_abi::klass::flags;
 use javaot_abi::object::{ALIGNMENT, HASHED};
 
-use super::heap::{HUGE_PAGE, Heap, Roots};
+use super::heap::{HUGE_PAGE, Heap, Roots, Scope};
 use super::slot_map::SlotMap;
 use super::trace::{Item, Pipeline, STEP, Tracer};
 use crate::arch::prefetch;
@@ -117,7 +117,7 @@ pub fn mark(heap: &mut Heap, clear_soft_references: bool, roots: &mut Roots) -> 
     let (nursery_start, slots, referent_offset) = (heap.nursery_start, heap.old_slots, heap.image.referent_offset);
     let mut marker = Marker::new(&marks, Rules { nursery_start, slots, weak_kinds, referent_offset });
     let mut finalizable = std::mem::take(&mut heap.finalizable);
-    heap.visit_roots(roots, &mut |object| marker.push(*object));
+    heap.visit_roots(roots, Scope::All, &mut |object| marker.push(*object));
     heap.for_each_written_snapshot_slot(|slot| marker.follow(slot));
     heap.marking_crew.trace(&mut marker);
 

@@ -5,13 +5,16 @@
 //! the old space. [`cards`] finds references into the nursery, and [`sizing`] decides how large everything is.
 //!
 //! [`heap`] and the modules beneath it know nothing of threads. This module joins them to the running program: it
-//! hands out allocation buffers, stops the world, and says where the roots are. The allocating thread collects.
+//! hands out allocation buffers, stops the world, and says where the roots are. The allocating thread collects,
+//! with the help of [`workers`] if that takes long.
 
 pub mod cards;
 mod compact;
 mod copy_buffer;
 pub mod hash;
 mod heap;
+mod idle;
+pub mod log;
 mod mark;
 pub mod references;
 mod scavenge;
@@ -34,9 +37,9 @@ use crate::diagnosis::collections;
 use crate::klass::Klass;
 use crate::object::Object;
 use crate::options::OPTIONS;
-use crate::threads::{self, StoppedWorld, Thread, monitor};
+use crate::threads::{Authority, StoppedWorld, Thread, monitor};
 use crate::{crash, image, lock, made_klasses};
-use heap::{Collection, Heap};
+use heap::{Collection, Heap, Scope};
 
 const SMALLEST_BUFFER: usize = 2 << 10;
 const LARGEST_BUFFER: usize = 128 << 10;
@@ -52,6 +55,7 @@ pub fn initialize() {
     let Some(heap) = Heap::reserve(*image::header(), &OPTIONS) else {
         crash::refuse(format_args!("cannot reserve address space for the Java heap; raise `ulimit -v`"))
     };
+    log::initialize(heap.born);
     HEAP.get_or_init(|| Mutex::new(heap));
 }
 
@@ -116,6 +120,7 @@ fn allocate_outside_buffer(thread: &Thread, klass: Klass, length: u32, size: usi
             if heap.is_large(size) {
                 if let Some(object) = heap.allocate_old(klass, length, size) {
                     thread.activity.count_allocation(size as isize);
+                    idle::watch(&heap);
                     return Some(object);
                 }
             } else if let Some(address) = take_from_eden(&mut heap, thread, size) {
@@ -169,7 +174,7 @@ pub fn collect_on_request(thread: &Thread) {
     }
 }
 
-/// A safepoint. Collects, if `needed` still says so once the world has stopped. Returns false if that leaves no room for
+/// A safepoint. Collects, if `needed` still says so once no other thread can. Returns false if that leaves no room for
 /// an object of `size`.
 fn collect(
     thread: &Thread,
@@ -177,32 +182,27 @@ fn collect(
     needed: impl FnOnce(&Heap) -> Option<Collection>,
     size: usize,
 ) -> bool {
-    let world = threads::stop_the_world(thread);
+    let authority = Authority::take(thread);
+    let Some(least) = needed(&heap()) else { return true };
+    let time_before = heap::thread_time();
+    let world = authority.stop_the_world();
     let mut heap = heap();
-    let Some(least) = needed(&heap) else { return true };
     let (start, used_before) = (Instant::now(), heap.used());
     let before = spaces_of(&heap);
     world.threads().iter().copied().for_each(forget_buffer);
-    monitor::deflate_idle();
-    let (done, fits) = heap.collect(least, size, &mut |visit| visit_roots(&world, visit));
+    monitor::deflate_idle(&world);
+    // Letting the threads go on will cost about as much as stopping them has.
+    heap.sizing.overhead = 2 * (heap::thread_time() - time_before);
+    let (done, fits) = heap.collect(least, size, &mut |scope, visit| visit_roots(&world, scope, visit));
     monitor::rekey();
+    idle::watch(&heap);
 
     let [count, nanos] = &TOTALS[usize::from(done != Collection::Young)];
     count.fetch_add(1, Relaxed);
     nanos.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
     let (is_full, pause, after) = (done != Collection::Young, start.elapsed(), spaces_of(&heap));
     collections::record(collections::Collection { is_full, cause, start, pause, before, after });
-    if OPTIONS.log_gc {
-        let kind = if done == Collection::Young { "Young" } else { "Full" };
-        let [before, after, total] = [used_before, heap.used(), heap.capacity()].map(|bytes| bytes >> 20);
-        let (number, uptime, pause) =
-            (heap.collections - 1, heap.born.elapsed().as_millis(), start.elapsed().as_micros());
-        let [uptime, pause] = [uptime, pause].map(|count| format!("{}.{:03}", count / 1000, count % 1000));
-        let line = format_args!(
-            "[{uptime}s][info][gc] GC({number}) Pause {kind} ({cause}) {before}M->{after}M({total}M) {pause}ms"
-        );
-        crash::print_line(libc::STDOUT_FILENO, line);
-    }
+    log::collection(heap.collections - 1, is_full, cause, [used_before, heap.used(), heap.capacity()], pause);
     if !heap.due_for_finalization.is_empty() {
         references::FINALIZER_BELL.ring();
     }
@@ -214,8 +214,13 @@ fn collect(
     fits
 }
 
-fn visit_roots(world: &StoppedWorld, visit: &mut dyn FnMut(&mut Object)) {
-    world.threads().iter().for_each(|thread| thread.visit_roots(visit));
+fn visit_roots(world: &StoppedWorld, scope: Scope, visit: &mut dyn FnMut(&mut Object)) {
+    for thread in world.threads() {
+        match scope {
+            Scope::All => thread.visit_roots(visit),
+            Scope::Young { nursery_start } => thread.visit_young_roots(nursery_start, visit),
+        }
+    }
     monitor::visit_roots(visit);
     made_klasses::visit_roots(visit);
 }

@@ -17,7 +17,7 @@ use javaot_abi::object::*;
 use super::cards::{self, CARD_SIZE};
 use super::copy_buffer::{CopyBuffer, Frontier};
 use super::hash;
-use super::heap::{Heap, Roots};
+use super::heap::{Heap, Roots, Scope};
 use super::slot_map::SlotMap;
 use super::trace::{Item, Pipeline, STEP, Tracer};
 use crate::arch::prefetch;
@@ -65,7 +65,7 @@ pub fn scavenge(heap: &mut Heap, tenuring_age: u32, roots: &mut Roots) -> Surviv
         cards::remember(card);
         heap.snapshot_slots.for_each_in_card(card, |slot| scavenger.push(slot));
     }
-    heap.visit_roots(roots, &mut |object| {
+    heap.visit_roots(roots, Scope::Young { nursery_start: heap.nursery_start }, &mut |object| {
         if object.address() >= scavenger.nursery_start {
             *object = scavenger.evacuate::<false>(*object);
         }

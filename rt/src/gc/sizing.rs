@@ -23,7 +23,8 @@ const PRICE_OF_TIME: f64 = 12.0;
 const SMALLEST_ROOM: usize = 24 * MIB;
 /// About what a process takes beside its heap.
 const OTHER_MEMORY: usize = 24 * MIB;
-const DEFAULT_RAM_PERCENTAGE: f64 = 25.0;
+/// The heap gets a quarter of the memory or, as on HotSpot, up to half to reach this.
+const SMALL_MACHINE_HEAP: usize = 126 * MIB;
 /// What even an empty scavenge can take with cold caches. A larger eden would only make them colder.
 const FREE_PAUSE: Duration = Duration::from_micros(50);
 const OLDEST_AGE: u32 = 3;
@@ -50,6 +51,8 @@ pub struct Sizing {
     direct_promotions: u32,
     /// The bytes that collections have found in eden, ever.
     allocated: usize,
+    /// What the present collection costs beside its work on the heap.
+    pub overhead: Duration,
     /// Seconds spent collecting, and in all. Both fade with each collection.
     recent_cost: f64,
     recent_time: f64,
@@ -79,6 +82,7 @@ impl Sizing {
             tenuring_age: 1,
             direct_promotions: 0,
             allocated: 0,
+            overhead: Duration::ZERO,
             recent_cost: 0.0,
             recent_time: 0.0,
             last_collection_end: Instant::now(),
@@ -91,8 +95,11 @@ impl Sizing {
     pub fn max_heap(&self) -> usize {
         *self.max_heap.get_or_init(|| {
             let share_of_ram = || {
-                let percentage = self.options.max_ram_percentage.unwrap_or(DEFAULT_RAM_PERCENTAGE);
-                let share = (crate::machine::memory() as f64 * percentage / 100.0) as usize;
+                let ram = crate::machine::memory();
+                let share = match self.options.max_ram_percentage {
+                    Some(percentage) => (ram as f64 * percentage / 100.0) as usize,
+                    None => (ram / 4).max((ram / 2).min(SMALL_MACHINE_HEAP)),
+                };
                 share.max(self.initial_heap()).max(8 * MIB)
             };
             self.options.max_heap.unwrap_or_else(share_of_ram).min(self.largest_heap)
@@ -166,7 +173,8 @@ impl Sizing {
         let period = now - std::mem::replace(&mut self.last_collection_end, now);
         // Lasting objects have to be copied once, however large eden is.
         let avoidable = if self.tenuring_age == 0 { 1.0 / 3.0 } else { 1.0 };
-        self.recent_cost = self.recent_cost * 0.75 + cost.saturating_sub(FREE_PAUSE).as_secs_f64() * avoidable;
+        self.recent_cost =
+            self.recent_cost * 0.75 + (cost + self.overhead).saturating_sub(FREE_PAUSE).as_secs_f64() * avoidable;
         self.recent_time = self.recent_time * 0.75 + period.as_secs_f64();
         self.allocated += eden_used;
 

@@ -67,7 +67,7 @@ impl Program {
     }
 
     fn collect(&mut self, least: Collection, size: usize) -> bool {
-        self.heap.collect(least, size, &mut |visit| self.roots.iter_mut().for_each(visit)).1
+        self.heap.collect(least, size, &mut |_, visit| self.roots.iter_mut().for_each(visit)).1
     }
 
     /// `number` is an array's length, and any other object's label.
@@ -259,7 +259,8 @@ fn verification_finds_missing_barriers_and_stale_references() {
     let old = program.add_root(Kind::Node, 0);
     program.collect(Collection::Full, 0);
     let young = program.try_allocate(Kind::Node, 0).unwrap();
-    let mut problem = || verify::verify(&mut program.heap, &mut |visit| visit(&mut program.roots[old].clone())).err();
+    let mut problem =
+        || verify::verify(&mut program.heap, &mut |_, visit| visit(&mut program.roots[old].clone())).err();
     assert_eq!(problem(), None);
     static_field().set(Some(young));
     assert!(problem().unwrap().ends_with("its card is clean"));

@@ -5,7 +5,7 @@ use javaot_abi::memory::{CARD_TABLE, HEAP_START, IMAGE_LIMIT, IMAGE_START, RUNTI
 use javaot_abi::object::{ALIGNMENT, FORWARDED, KLASS_MASK};
 
 use super::cards::{self, CARD_SIZE};
-use super::heap::{Heap, Roots};
+use super::heap::{Heap, Roots, Scope};
 use crate::object::{Object, Slot};
 
 /// What refers to an object.
@@ -19,7 +19,7 @@ enum Source {
 /// Returns the number of live objects.
 pub fn verify(heap: &mut Heap, roots: &mut Roots) -> Result<usize, String> {
     let mut work = Vec::new();
-    heap.visit_roots(roots, &mut |object| work.push((Source::Root, *object)));
+    heap.visit_roots(roots, Scope::All, &mut |object| work.push((Source::Root, *object)));
     for card in heap.writable_snapshot().step_by(CARD_SIZE) {
         heap.snapshot_slots.for_each_in_card(card, |slot| {
             work.extend(

@@ -4,9 +4,9 @@
 //! must be one that the collecting thread completes alone if nobody comes.
 
 use std::ffi::c_void;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
-use std::sync::{LazyLock, Mutex};
 
 use crate::options::OPTIONS;
 use crate::threads::{futex, os_thread, spin};
@@ -32,9 +32,7 @@ static AT_WORK: AtomicUsize = AtomicUsize::new(0);
 
 /// How many threads a collection may use beside its own.
 pub fn most_helpers() -> usize {
-    static HELPERS: LazyLock<usize> =
-        LazyLock::new(|| OPTIONS.parallel_gc_threads.unwrap_or_else(|| machine::processors().min(MOST_THREADS)) - 1);
-    *HELPERS
+    OPTIONS.parallel_gc_threads.unwrap_or_else(|| machine::processors().min(MOST_THREADS)) - 1
 }
 
 /// Runs `own`, and meanwhile `help` on up to so many other threads.

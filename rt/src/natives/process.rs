@@ -1,7 +1,5 @@
 //! The process: its arguments, its options, its machine and its end.
 
-use std::sync::LazyLock;
-
 use super::natives;
 use crate::object::Object;
 use crate::options::OPTIONS;
@@ -35,8 +33,7 @@ natives! {
     }
 
     leaf "java/lang/Runtime.availableProcessors()I" fn available_processors(_runtime: Object) -> i32 {
-        static PROCESSORS: LazyLock<usize> = LazyLock::new(machine::processors);
-        *PROCESSORS as i32
+        machine::processors() as i32
     }
 
     leaf "jdk/internal/misc/Unsafe.getLoadAverage0([DI)I" fn load_average(_unsafe: Object, loads: Object, count: i32) -> i32 {

@@ -17,7 +17,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use javaot_abi::thread::ThreadState;
 
 use crate::object::Object;
-pub use safepoint::{StoppedWorld, stop_the_world};
+pub use safepoint::{Authority, StoppedWorld, stop_the_world};
 pub use spawn::{attach, detach, run_attached, run_main, spawn};
 
 /// What a thread is doing, in the JVMTI bits that `jdk.internal.misc.VM.toThreadState` reads.
@@ -50,6 +50,10 @@ pub struct Thread {
     held: Cell<Option<Object>>,
     /// The last monitor found in the side table. Collections forget it.
     last_monitor: Cell<Option<(Object, &'static monitor_table::Monitor)>>,
+    /// Whether all its roots are old, and it has not run since a scavenge saw that.
+    is_resting: Cell<bool>,
+    /// The thread's alone, even while the world is stopped.
+    patience: Cell<park::Patience>,
     status: AtomicU32,
     /// The reasons that the thread has to wake up: see [`park`].
     signals: AtomicU32,
@@ -92,7 +96,16 @@ impl Thread {
         objects.iter_mut().flatten().for_each(&mut *visit);
         self.set_java_thread(objects[0]);
         self.held.set(objects[1]);
-        self.last_monitor.set(None);
         crate::stack::visit_references(self, visit);
+    }
+
+    /// The same for a scavenge, which can skip the stack of a thread that sleeps from one to the next.
+    pub fn visit_young_roots(&self, nursery_start: usize, visit: &mut dyn FnMut(&mut Object)) {
+        if !self.is_resting.replace(true) {
+            self.visit_roots(&mut |object| {
+                visit(object);
+                self.is_resting.update(|is_resting| is_resting && object.address() < nursery_start);
+            });
+        }
     }
 }

@@ -1,34 +1,52 @@
 //! Java's monitors.
 //!
-//! The upper three bytes of a lock word are 0, or *thin* (its owner's id), or *inflated* (the index of a [`Monitor`]). A
-//! thread that finds a thin lock held for long, or wants to wait on it, inflates it on the owner's behalf; that is why
-//! even the owner changes those bytes only by compare-and-swap. The lowest byte counts re-entries. It is the owner's
-//! alone, so a plain store of that byte suffices, and inflation leaves it as it is. Objects with no word always use a
-//! [`Monitor`].
+//! A lock word is 0, or *thin* (its owner's id, and a count of re-entries in the lowest byte), or *inflated* (the index
+//! of a [`Monitor`]). Objects with no word always use a [`Monitor`].
+//!
+//! A thin word changes only at its owner's hand or while its owner is stopped, so re-entry and exit are plain stores. A
+//! thread that finds one held for long stops the owner for a moment, inflates the word on its behalf, and goes to sleep
+//! on the monitor. Until a second thread runs Java code, entry is a plain store too.
 
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
 
 use javaot_abi::lock::UNLOCKED;
 
-use super::monitor_table::{self as table, Monitor};
-pub use super::monitor_table::{deflate_idle, rekey, visit_roots};
+pub use super::monitor_table::{CHUNKS, Monitor, rekey, visit_roots};
 use super::park::NOTIFICATION;
-use super::{Status, Thread, futex, stop_the_world};
+use super::{Authority, Status, StoppedWorld, Thread, futex, monitor_table as table, spin, stop_the_world};
 use crate::object::Object;
 
 pub const REENTRIES: u32 = 0xFF;
-const INFLATED: u32 = 1 << 8;
-const ID_SHIFT: u32 = 9;
+pub const INFLATED: u32 = 1 << 8;
+pub const ID_SHIFT: u32 = 9;
 
-/// How often a thread looks at a held lock before it goes to sleep.
-const SPINS: u32 = 7;
-
-/// The values of [`Monitor::state`].
-const FREE: u32 = 0;
-const HELD: u32 = 1;
+/// The values of [`Monitor::state`]. If it is plain `HELD`, leaving the monitor wakes nobody.
+pub const FREE: u32 = 0;
+pub const HELD: u32 = 1;
+/// Held, and threads may be asleep on the state.
 const CONTENDED: u32 = 2;
+/// Added to either by the owner, if [`Monitor::notified`] has threads.
+const HAS_NOTIFIED: u32 = 4;
+
+static SHARED: AtomicBool = AtomicBool::new(false);
+
+/// Whether more than one thread has been able to lock.
+pub(super) fn are_shared() -> bool {
+    SHARED.load(Acquire)
+}
+
+/// A safepoint, which must come before a second thread runs Java code.
+pub(super) fn share(current: &Thread) {
+    if !are_shared() {
+        let world = stop_the_world(current);
+        world.threads().iter().for_each(|thread| thread.state.shares_locks.store(1, Relaxed));
+        SHARED.store(true, Release);
+    }
+}
 
 pub(super) fn lock_id(thread_number: usize) -> u32 {
     (thread_number as u32 + 1) << ID_SHIFT
@@ -60,25 +78,30 @@ fn inspect<'a>(thread: &Thread, object: Object) -> Lock<'a> {
     }
 }
 
-/// Waits ever longer, since each look at a lock takes its cache line away from the owner.
-fn back_off(attempt: u32) {
-    (0..2 << attempt).for_each(|_| std::hint::spin_loop());
+/// Gives a thin word a monitor in the same state. Its owner must be the current thread, or stopped.
+fn inflate(object: Object, word: &AtomicU32) {
+    let ((index, monitor), value) = (table::claim(object), word.load(Relaxed));
+    monitor.state.store(HELD, Relaxed);
+    monitor.owner.store(value & !REENTRIES, Relaxed);
+    monitor.reentries.set((value & REENTRIES).into());
+    word.store(index << ID_SHIFT | INFLATED, Release);
 }
 
-/// Gives the word a monitor in the same state, unless it has changed.
-fn inflate(object: Object, word: &AtomicU32, value: u32) {
-    table::claim(object, |index, monitor| {
-        monitor.state.store(if value == UNLOCKED { FREE } else { HELD }, Relaxed);
-        monitor.owner.store(value & !REENTRIES, Relaxed);
-        word.compare_exchange(value, index << ID_SHIFT | INFLATED | value & REENTRIES, AcqRel, Relaxed).is_ok()
-    });
+/// A safepoint. Inflates a lock if another thread still holds it thin, and returns where the object is afterwards.
+fn inflate_for_owner(thread: &Thread, object: Object) -> Object {
+    let (authority, moved) = thread.holding(Some(object), || Authority::take(thread));
+    let object = moved.unwrap_or(object);
+    if let Lock::Thin(word, value @ 1..) = inspect(thread, object) {
+        let is_still_held = || (word.load(Acquire) ^ value) & !REENTRIES == 0;
+        authority.stop_one((value >> ID_SHIFT) as usize - 1, is_still_held, || inflate(object, word));
+    }
+    object
 }
 
-/// Only the owner may call this.
-fn set_reentries(word: &AtomicU32, count: u32) {
-    // SAFETY: the lowest byte comes first. Rust's memory model does not cover atomics of mixed sizes, but the CPUs do,
-    // and a volatile store is compiled as written.
-    unsafe { word.as_ptr().cast::<u8>().write_volatile(count as u8) }
+/// Takes idle monitors back from their objects. To be called before objects move, and followed by [`rekey`].
+pub fn deflate_idle(world: &StoppedWorld) {
+    world.threads().iter().for_each(|thread| thread.last_monitor.set(None));
+    table::deflate_idle();
 }
 
 /// A safepoint.
@@ -86,56 +109,52 @@ pub fn enter(thread: &Thread, mut object: Object) {
     if table::is_crowded() {
         let sweep = || {
             let world = stop_the_world(thread);
-            world.threads().iter().for_each(|thread| thread.last_monitor.set(None));
-            deflate_idle();
+            deflate_idle(&world);
             rekey();
         };
         object = thread.holding(Some(object), sweep).1.unwrap_or(object);
     }
     let id = thread.state.lock_id;
-    let mut spins = 0;
     loop {
         match inspect(thread, object) {
             Lock::Inflated(monitor) if monitor.is_owned_by(thread) => {
-                return monitor.reentries.update(|count| count + 1);
+                break monitor.reentries.update(|count| count + 1);
             }
-            Lock::Inflated(monitor) => return monitor.acquire(thread),
-            Lock::Thin(word, UNLOCKED) => {
-                if word.compare_exchange(UNLOCKED, id, Acquire, Relaxed).is_ok() {
-                    return;
+            Lock::Inflated(monitor) => break monitor.acquire(thread),
+            Lock::Thin(word, value) if value.wrapping_sub(id) < REENTRIES => break word.store(value + 1, Relaxed),
+            Lock::Thin(word, value) if value & !REENTRIES == id => inflate(object, word),
+            Lock::Thin(word, _) => {
+                let mut has_won = false;
+                let is_settled = spin::for_lock(|| {
+                    let value = word.load(Relaxed);
+                    has_won = value == UNLOCKED && word.compare_exchange(UNLOCKED, id, Acquire, Relaxed).is_ok();
+                    has_won || value & INFLATED != 0
+                });
+                if has_won {
+                    break;
+                } else if !is_settled {
+                    thread.set_status(Status::Blocked);
+                    object = inflate_for_owner(thread, object);
                 }
-            }
-            Lock::Thin(word, value) if value.wrapping_sub(id) < REENTRIES => {
-                return set_reentries(word, value - id + 1);
-            }
-            Lock::Thin(word, value) if value & !REENTRIES == id || spins == SPINS => inflate(object, word, value),
-            Lock::Thin(..) => {
-                back_off(spins);
-                spins += 1;
             }
         }
     }
+    thread.set_status(Status::Runnable);
 }
 
 /// Returns whether the thread owned the monitor.
 pub fn exit(thread: &Thread, object: Object) -> bool {
     let id = thread.state.lock_id;
-    loop {
-        match inspect(thread, object) {
-            Lock::Thin(word, value) if value == id => {
-                if word.compare_exchange(id, UNLOCKED, Release, Relaxed).is_err() {
-                    continue;
-                }
-            }
-            Lock::Thin(word, value) if value & !REENTRIES == id => set_reentries(word, value - id - 1),
-            Lock::Inflated(monitor) if monitor.is_owned_by(thread) => match monitor.take_reentries(object) {
-                0 => monitor.release(),
-                count => monitor.reentries.set(count - 1),
-            },
-            _ => return false,
-        }
-        return true;
+    match inspect(thread, object) {
+        Lock::Thin(word, value) if value == id => word.store(UNLOCKED, Release),
+        Lock::Thin(word, value) if value & !REENTRIES == id => word.store(value - 1, Relaxed),
+        Lock::Inflated(monitor) if monitor.is_owned_by(thread) => match monitor.reentries.get() {
+            0 => monitor.release(),
+            count => monitor.reentries.set(count - 1),
+        },
+        _ => return false,
     }
+    true
 }
 
 pub fn is_held(thread: &Thread, object: Object) -> bool {
@@ -150,13 +169,13 @@ pub fn is_held(thread: &Thread, object: Object) -> bool {
 pub fn wait(thread: &Thread, object: Object, timeout: Option<Duration>) -> bool {
     let monitor = loop {
         match inspect(thread, object) {
-            Lock::Thin(word, value) => inflate(object, word, value),
+            Lock::Thin(word, _) => inflate(object, word),
             Lock::Inflated(monitor) => break monitor,
         }
     };
     monitor.users.fetch_add(1, Relaxed);
     monitor.waiting.borrow_mut().push_back(thread);
-    let reentries = monitor.take_reentries(object);
+    let reentries = monitor.reentries.take();
     monitor.release();
 
     thread.await_notification(timeout);
@@ -165,10 +184,12 @@ pub fn wait(thread: &Thread, object: Object, timeout: Option<Duration>) -> bool 
     monitor.reentries.set(reentries);
     monitor.users.fetch_sub(1, Relaxed);
     // A notification that chose this thread after its time was over still counts, or it would be lost.
-    let notified = thread.take_signal(NOTIFICATION);
-    if !notified {
-        monitor.waiting.borrow_mut().retain(|&waiter| !std::ptr::eq(waiter, thread));
-    }
+    let remove = |queue: &RefCell<VecDeque<*const Thread>>| {
+        let mut queue = queue.borrow_mut();
+        queue.iter().position(|&waiter| std::ptr::eq(waiter, thread)).and_then(|index| queue.remove(index)).is_some()
+    };
+    let notified = thread.take_signal(NOTIFICATION) || remove(&monitor.notified) || !remove(&monitor.waiting);
+    monitor.note_notified();
     notified
 }
 
@@ -178,12 +199,15 @@ pub fn notify(thread: &Thread, object: Object, count: usize) {
     let mut waiting = monitor.waiting.borrow_mut();
     let count = count.min(waiting.len());
     for waiter in waiting.drain(..count) {
-        // SAFETY: thread records are never freed.
-        let waiter: &'static Thread = unsafe { &*waiter };
-        waiter.set_status(Status::Blocked);
-        waiter.signals.fetch_or(NOTIFICATION, SeqCst);
-        monitor.notified.borrow_mut().push(waiter);
+        record(waiter).set_status(Status::Blocked);
+        monitor.notified.borrow_mut().push_back(waiter);
     }
+    monitor.note_notified();
+}
+
+fn record(waiter: *const Thread) -> &'static Thread {
+    // SAFETY: thread records are never freed.
+    unsafe { &*waiter }
 }
 
 impl Monitor {
@@ -191,32 +215,21 @@ impl Monitor {
         self.owner.load(Relaxed) == thread.state.lock_id
     }
 
-    /// Clears and returns the owner's re-entries, both those counted here and those left in the lock word.
-    fn take_reentries(&self, object: Object) -> u64 {
-        let mut count = self.reentries.take();
-        if let Some(word) = lock_word(object).filter(|word| word.load(Relaxed) & REENTRIES != 0) {
-            count += u64::from(word.load(Relaxed) & REENTRIES);
-            set_reentries(word, 0);
-        }
-        count
-    }
-
     /// A safepoint.
     fn acquire(&self, thread: &Thread) {
-        let try_once = |attempt| {
-            let won =
-                self.state.load(Relaxed) == FREE && self.state.compare_exchange(FREE, HELD, Acquire, Relaxed).is_ok();
-            if !won {
-                back_off(attempt);
-            }
-            won
+        let take_as = |held| {
+            self.state.load(Relaxed) == FREE && self.state.compare_exchange(FREE, held, Acquire, Relaxed).is_ok()
         };
-        if !(0..SPINS).any(try_once) {
+        if !spin::for_lock(|| take_as(HELD)) {
             self.users.fetch_add(1, Relaxed);
             thread.set_status(Status::Blocked);
+            // While a thread that has been woken spins, the owner need wake no other.
             thread.blocking(|| {
                 while self.state.swap(CONTENDED, Acquire) != FREE {
                     futex::wait(&self.state, CONTENDED, None);
+                    if spin::for_lock(|| take_as(CONTENDED)) {
+                        break;
+                    }
                 }
             });
             thread.set_status(Status::Runnable);
@@ -225,14 +238,23 @@ impl Monitor {
         self.owner.store(thread.state.lock_id, Relaxed);
     }
 
+    /// Sees to it that the owner leaves through [`Monitor::release`] if it has threads to wake.
+    fn note_notified(&self) {
+        if !self.notified.borrow().is_empty() {
+            self.state.fetch_or(HAS_NOTIFIED, Relaxed);
+        }
+    }
+
+    /// Notified threads wake only now, or they would at once go back to sleep on the lock. For the same reason they wake
+    /// one by one, each when the one before it leaves.
     fn release(&self) {
-        // Notified threads wake only now, or they would at once go back to sleep on the lock.
-        let notified = self.notified.take();
+        let notified = self.notified.borrow_mut().pop_front().map(record);
+        notified.inspect(|waiter| _ = waiter.signals.fetch_or(NOTIFICATION, SeqCst));
         self.owner.store(0, Relaxed);
-        if self.state.swap(FREE, Release) == CONTENDED {
+        if self.state.swap(FREE, Release) & CONTENDED != 0 {
             futex::wake_one(&self.state);
         }
-        notified.into_iter().for_each(Thread::wake);
+        notified.inspect(|waiter| waiter.wake());
     }
 
     /// Whether no thread holds it, waits for it or waits on it. Exact only while the world is stopped.

@@ -6,8 +6,8 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, VecDeque};
 use std::hash::{BuildHasherDefault, Hasher};
-use std::sync::atomic::{AtomicIsize, AtomicU32, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicIsize, AtomicPtr, AtomicU32, Ordering::Relaxed};
 
 use super::Thread;
 use super::monitor::lock_word;
@@ -25,8 +25,8 @@ pub struct Monitor {
     pub users: AtomicU32,
     pub reentries: Cell<u64>,
     pub waiting: RefCell<VecDeque<*const Thread>>,
-    /// Notified, and to be woken when the owner leaves.
-    pub notified: RefCell<Vec<&'static Thread>>,
+    /// Notified, and yet to be woken.
+    pub notified: RefCell<VecDeque<*const Thread>>,
 }
 
 // SAFETY: `state` is a lock that guards the cells.
@@ -35,7 +35,8 @@ unsafe impl Sync for Monitor {}
 unsafe impl Send for Monitor {}
 
 /// Chunk `n` holds the monitors whose index has its top bit at `n`, so they never move. Index 0 is not used.
-static CHUNKS: [OnceLock<Box<[Monitor]>>; 31] = [const { OnceLock::new() }; 31];
+/// Each pointer is to where index 0 would be, and is set before any of its chunk's indices is handed out.
+pub static CHUNKS: [AtomicPtr<Monitor>; 32] = [const { AtomicPtr::new(std::ptr::null_mut()) }; 32];
 
 struct Table {
     in_use: Vec<(Object, u32)>,
@@ -50,10 +51,10 @@ static TABLE: Mutex<Table> = Mutex::new(Table {
     by_object: HashMap::with_hasher(BuildHasherDefault::new()),
 });
 
+/// The index must have come from the table, by way of a lock or an acquiring load.
 pub fn get(index: u32) -> &'static Monitor {
-    let chunk = index.ilog2();
-    let monitors = CHUNKS[chunk as usize].get_or_init(|| (0..1 << chunk).map(|_| Monitor::default()).collect());
-    &monitors[(index - (1 << chunk)) as usize]
+    // SAFETY: the index's chunk has been made, and is never freed.
+    unsafe { &*CHUNKS[index.ilog2() as usize].load(Relaxed).wrapping_add(index as usize) }
 }
 
 /// Programs that lock many objects but seldom collect must not fill memory with monitors, or run out of indices.
@@ -66,32 +67,30 @@ pub fn is_crowded() -> bool {
 }
 
 impl Table {
-    fn unused_index(&mut self) -> u32 {
+    fn add(&mut self, object: Object) -> u32 {
         ALLOWANCE.store(ALLOWANCE.load(Relaxed) - 1, Relaxed);
-        self.free.pop().unwrap_or(self.in_use.len() as u32 + 1)
+        let index = self.free.pop().unwrap_or(self.in_use.len() as u32 + 1);
+        let chunk = &CHUNKS[index.ilog2() as usize];
+        if chunk.load(Relaxed).is_null() {
+            let monitors = Vec::leak((0..index).map(|_| Monitor::default()).collect());
+            chunk.store(monitors.as_mut_ptr().wrapping_sub(index as usize), Relaxed);
+        }
+        self.in_use.push((object, index));
+        index
     }
 }
 
-/// Offers `attach` an idle monitor, which becomes the object's if it answers true.
-pub fn claim(object: Object, attach: impl FnOnce(u32, &Monitor) -> bool) {
-    let mut table = lock(&TABLE);
-    let index = table.unused_index();
-    let monitor = get(index);
-    if attach(index, monitor) {
-        table.in_use.push((object, index));
-    } else {
-        monitor.state.store(0, Relaxed);
-        monitor.owner.store(0, Relaxed);
-        table.free.push(index);
-    }
+/// Gives an idle monitor, and its index, to an object with a lock word.
+pub fn claim(object: Object) -> (u32, &'static Monitor) {
+    let index = lock(&TABLE).add(object);
+    (index, get(index))
 }
 
 /// The monitor of an object without a lock word.
 pub fn side_monitor(object: Object) -> &'static Monitor {
     let mut table = lock(&TABLE);
     get(table.by_object.get(&object).copied().unwrap_or_else(|| {
-        let index = table.unused_index();
-        table.in_use.push((object, index));
+        let index = table.add(object);
         table.by_object.insert(object, index);
         index
     }))

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::{Acquire, SeqCst};
 use std::time::{Duration, Instant};
 
-use super::{Status, Thread, futex};
+use super::{Status, Thread, futex, spin};
 
 /// The permit of `LockSupport`.
 const PERMIT: u32 = 1;
@@ -12,6 +12,24 @@ const INTERRUPT: u32 = 1 << 1;
 pub(super) const NOTIFICATION: u32 = 1 << 2;
 /// The thread is asleep on the word, or about to be.
 const ASLEEP: u32 = 1 << 3;
+
+/// Decides whether a thread spins before it sleeps. After each spin in vain in a row, twice as many waits do without.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Patience {
+    failures: u8,
+    rest: u8,
+}
+
+impl Patience {
+    fn spin(self, condition: impl FnMut() -> bool) -> Patience {
+        if let Some(rest) = self.rest.checked_sub(1) {
+            return Patience { rest, ..self };
+        }
+        let failures =
+            if spin::can_pay() && spin::briefly(spin::WAKE_UP_TIME, condition) { 0 } else { self.failures + 1 };
+        Patience { failures: failures.min(6), rest: (1 << failures) - 1 }
+    }
+}
 
 impl Thread {
     /// A safepoint: returns when the thread has a permit, which it uses up, or when the time is over.
@@ -63,7 +81,11 @@ impl Thread {
         self.set_status(if timeout.is_some() { Status::TimedWaiting } else { Status::Waiting });
         self.blocking(|| {
             let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-            while self.signals.load(Acquire) & wanted == 0 {
+            let is_signalled = || self.signals.load(Acquire) & wanted != 0;
+            if wanted != INTERRUPT && timeout.is_none_or(|timeout| timeout > spin::WAKE_UP_TIME) {
+                self.patience.set(self.patience.get().spin(is_signalled));
+            }
+            while !is_signalled() {
                 let remaining = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
                 if remaining == Some(Duration::ZERO) {
                     break;

@@ -32,9 +32,13 @@ impl Registry {
     fn add(&mut self) -> &'static Thread {
         let thread = self.spare.pop().unwrap_or_else(|| {
             let mut thread = Box::<Thread>::default();
-            thread.state.lock_id = monitor::lock_id(self.running.len());
-            Box::leak(thread)
+            thread.state.lock_id = monitor::lock_id(self.all.len());
+            let thread = &*Box::leak(thread);
+            self.all.push(thread);
+            thread
         });
+        thread.state.shares_locks.store(monitor::are_shared().into(), Relaxed);
+        thread.is_resting.set(false);
         thread.set_status(Status::Runnable);
         thread.signals.store(0, Relaxed);
         self.running.push(thread);
@@ -64,7 +68,10 @@ pub fn run_main() {
 
 /// Starts an OS thread that runs `Entry.thread` with this `java.lang.Thread`, or with none. A safepoint.
 pub fn spawn(current: &Thread, java_thread: Option<Object>, stack_size: Option<usize>) -> Option<&'static Thread> {
-    let (mut registry, java_thread) = current.holding(java_thread, || current.blocking(|| lock(&REGISTRY)));
+    let (mut registry, java_thread) = current.holding(java_thread, || {
+        monitor::share(current);
+        current.blocking(|| lock(&REGISTRY))
+    });
     let thread = registry.add();
     thread.set_java_thread(java_thread);
     drop(registry);
@@ -83,6 +90,15 @@ pub fn spawn(current: &Thread, java_thread: Option<Object>, stack_size: Option<u
 
 /// Gives a record to an OS thread that native code started. It is outside Java state.
 pub fn attach() -> &'static Thread {
+    let thread = register();
+    thread.enter_java_state();
+    monitor::share(thread);
+    thread.in_java.store(false, Release);
+    thread
+}
+
+/// The same for a thread that will run no Java code.
+fn register() -> &'static Thread {
     let (mut attributes, mut bottom, mut size) = (MaybeUninit::uninit(), std::ptr::null_mut(), 0);
     // SAFETY: the first call initialises the attributes.
     unsafe {
@@ -101,7 +117,7 @@ pub fn attach() -> &'static Thread {
 
 /// Runs `action` in Java state, on an OS thread that has no record.
 pub fn run_attached<T>(action: impl FnOnce(&Thread) -> T) -> T {
-    let thread = attach();
+    let thread = register();
     thread.enter_java_state();
     let result = action(thread);
     thread.in_java.store(false, Release);

@@ -1,4 +1,4 @@
-//! Monitors: one compare-and-swap on the lock word, with a stub for every other case. See [`javaot_abi::lock`].
+//! Monitors: at most one compare-and-swap on the lock word to enter and a store to exit, with a stub for every other case. See [`javaot_abi::lock`].
 
 use std::mem::offset_of;
 
@@ -9,6 +9,8 @@ use javaot_abi::klass::Klass;
 use javaot_abi::{lock, stubs, thread};
 
 use super::Lowering;
+use crate::codegen::arch;
+use crate::ir::MemoryOrder;
 use crate::model::Helper;
 
 impl Lowering<'_> {
@@ -18,7 +20,7 @@ impl Lowering<'_> {
             return self.call_monitor_stub(enter, object);
         }
         let slow = self.cold_block();
-        self.swap_lock_word(enter, object, offset, slow);
+        self.change_lock_word(enter, object, offset, slow);
         if enter {
             self.rejoin(slow, None, |this| {
                 this.call_monitor_stub(enter, object);
@@ -35,7 +37,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn swap_lock_word(&mut self, enter: bool, object: Value, offset: Option<u32>, slow: Block) {
+    fn change_lock_word(&mut self, enter: bool, object: Value, offset: Option<u32>, slow: Block) {
         let offset = match offset {
             Some(offset) => self.address(offset),
             None => {
@@ -47,14 +49,35 @@ impl Lowering<'_> {
         };
         let word = self.ins().iadd(object, offset);
         let (unlocked, owned) = (self.int(lock::UNLOCKED), self.load_from_thread(I32, thread::LOCK_ID));
-        let (expected, new) = if enter { (unlocked, owned) } else { (owned, unlocked) };
+        if enter {
+            return self.take_lock_word(word, unlocked, owned, slow);
+        }
+        self.expect_lock_word(word, owned, slow);
+        arch::ordered_store(&mut self.cursor, MemoryOrder::Ordered, unlocked, word);
+    }
+
+    fn take_lock_word(&mut self, word: Value, unlocked: Value, owned: Value, slow: Block) {
+        let (alone, shared, done) = (self.new_block(), self.new_block(), self.new_block());
         // A re-entry is told by a load, which is far cheaper than a swap that fails.
+        self.expect_lock_word(word, unlocked, slow);
+        let is_shared = self.load_from_thread(I32, thread::SHARES_LOCKS);
+        self.ins().brif(is_shared, shared, &[], alone, &[]);
+
+        self.switch_to(alone);
+        self.store(owned, word, 0);
+        self.jump(done, &[]);
+
+        self.switch_to(shared);
+        let found = self.ins().atomic_cas(MemFlagsData::trusted(), word, unlocked, owned);
+        self.leave_if(found, slow);
+        self.jump(done, &[]);
+        self.switch_to(done);
+    }
+
+    fn expect_lock_word(&mut self, word: Value, expected: Value, slow: Block) {
         let seen = self.ins().atomic_load(I32, MemFlagsData::trusted(), word);
         let differs = self.ins().icmp(IntCC::NotEqual, seen, expected);
         self.leave_if(differs, slow);
-        let found = self.ins().atomic_cas(MemFlagsData::trusted(), word, expected, new);
-        let failed = self.ins().icmp(IntCC::NotEqual, found, expected);
-        self.leave_if(failed, slow);
     }
 
     fn call_monitor_stub(&mut self, enter: bool, object: Value) {
