@@ -96,7 +96,7 @@ pub fn analyze<'p>(
 
 /// Compiles the program into the executable `output`. Parallel stages use the current rayon pool.
 pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Result<Summary> {
-    image::check_toolchain(output)?;
+    image::check_toolchain(options.target.architecture, output)?;
     options.report.as_deref().map(report::check_path).transpose()?;
     progress.begin(Stage::Boot);
     let (program, runtime) = (Program::for_target(options.classpath, options.target)?, Runtime::embedded()?);

@@ -64,7 +64,7 @@ fn options(jdk: &Jdk, program: &Program, optimize: bool, stages: &Stages) -> Res
     Ok(Options {
         // The model borrows names and bytecode from it until the process ends.
         classpath: Box::leak(Box::new(class_path)),
-        target: program.target.target(),
+        target: program.target.target()?,
         main_class,
         optimize,
         profiling: Default::default(),

@@ -57,6 +57,9 @@ impl Emitter {
         if frame_size > STACK_SLACK / 2 {
             return Err(problem(format!("it needs {frame_size} bytes of stack"), "split the method into smaller ones"));
         }
+        let arch = arch::of(inputs.program);
+        let mut bytes = code.code_buffer().to_vec();
+        (arch.finish)(&mut bytes, code.buffer.traps());
         let relocations = code.buffer.relocs().iter().map(|relocation| {
             let target = match &relocation.target {
                 FinalizedRelocTarget::ExternalName(ExternalName::User(name)) => {
@@ -68,14 +71,18 @@ impl Emitter {
                 _ => None,
             };
             let target = target.ok_or_else(|| anyhow!("the runtime lacks {:?}", relocation.target))?;
-            ensure!(relocation.kind == arch::CALL_RELOCATION, "unexpected relocation {}", relocation.kind);
+            ensure!(relocation.kind == arch.call_relocation, "unexpected relocation {}", relocation.kind);
             Ok(Relocation { offset: relocation.offset, target, addend: relocation.addend })
         });
         let sites = call_sites(code);
         let mut method = CompiledMethod {
             method: graph.method,
-            code: code.code_buffer().to_vec(),
-            alignment: code.buffer.alignment.max(if quick { 1 } else { arch::FUNCTION_ALIGNMENT }),
+            code: bytes,
+            alignment: code.buffer.alignment.max(if quick {
+                arch.instruction_alignment
+            } else {
+                arch::FUNCTION_ALIGNMENT
+            }),
             frame_size,
             relocations: relocations.collect::<anyhow::Result<_>>()?,
             locks: lowered.locks.ranges(&sites, code),

@@ -1,13 +1,16 @@
 //! Places the compiled methods, resolves the calls between them, and describes their call sites to the runtime.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use cranelift_entity::SecondaryMap;
 use javaot_abi::code_tables::{self as abi, Encoder, method_flags};
 use object::SectionKind;
 
 use super::klasses::modified_utf8;
+use super::reach::Reach;
 use super::segment::Segment;
-use crate::codegen::{Compiled, Inputs, Symbol, arch};
+use crate::analysis::Map;
+use crate::codegen::arch::{self, Arch};
+use crate::codegen::{Compiled, Inputs, Relocation, Symbol};
 use crate::model::{Flags, MethodId, Program};
 
 /// A call that the linker must resolve.
@@ -15,6 +18,7 @@ pub struct RuntimeCall {
     pub address: u32,
     pub symbol: &'static str,
     pub addend: i64,
+    pub elf_type: u32,
 }
 
 pub struct Code {
@@ -27,22 +31,60 @@ impl Code {
     pub fn place(inputs: Inputs, compiled: &Compiled) -> Result<Code> {
         let segment = Segment::after(".javaot.text", SectionKind::Text, inputs.layout.writable.end)?;
         let mut code = Code { segment, runtime_calls: Vec::new(), addresses: SecondaryMap::new() };
-        for method in &compiled.methods {
-            code.addresses[method.method] = code.segment.append(&method.code, method.alignment)?;
-        }
-        for method in &compiled.methods {
-            for relocation in &method.relocations {
-                let (address, addend) = (code.addresses[method.method] + relocation.offset, relocation.addend);
-                match relocation.target {
-                    Symbol::Method(callee) => {
-                        let distance = i64::from(code.address(inputs.program, callee)?) + addend - i64::from(address);
-                        arch::patch_call(code.segment.from(address), distance.try_into()?);
+        let arch = arch::of(inputs.program);
+        let reach = Reach::new(arch.veneer.as_ref(), &compiled.methods);
+        let (mut calls, mut veneers) = (Vec::new(), Vec::new());
+        for group in compiled.methods.chunk_by(|first, second| reach.are_together(first, second)) {
+            let mut far_calls = Map::<Symbol, Vec<u32>>::default();
+            for method in group {
+                let start = code.segment.append(&method.code, method.alignment)?;
+                code.addresses[method.method] = start;
+                for &Relocation { offset, target, addend } in &method.relocations {
+                    match reach.is_near(method.method, start + offset, target) {
+                        true => calls.push((start + offset, target, addend)),
+                        false => far_calls.entry(target).or_default().push(start + offset),
                     }
-                    Symbol::Runtime(symbol) => code.runtime_calls.push(RuntimeCall { address, symbol, addend }),
+                }
+            }
+            for (target, callers) in far_calls {
+                veneers.push((code.add_veneer(arch, &callers)?, target));
+            }
+        }
+        for (address, target, addend) in calls {
+            match target {
+                Symbol::Method(callee) => {
+                    let distance = i64::from(code.address(inputs.program, callee)?) + addend - i64::from(address);
+                    (arch.patch_call)(code.segment.from(address), distance)?;
+                }
+                Symbol::Runtime(symbol) => {
+                    code.runtime_calls.push(RuntimeCall {
+                        address,
+                        symbol,
+                        addend,
+                        elf_type: arch.elf_call_relocation,
+                    });
+                }
+            }
+        }
+        for ((address, elf_type), target) in veneers {
+            match target {
+                Symbol::Method(callee) => code.segment.write_word(address, code.address(inputs.program, callee)?),
+                Symbol::Runtime(symbol) => {
+                    code.runtime_calls.push(RuntimeCall { address, symbol, addend: 0, elf_type })
                 }
             }
         }
         Ok(code)
+    }
+
+    /// Points the calls at a new veneer. Gives the place for its target's address, and the type of that relocation.
+    fn add_veneer(&mut self, arch: &Arch, calls: &[u32]) -> Result<(u32, u32)> {
+        let veneer = arch.veneer.as_ref().context("a call cannot reach its target")?;
+        let start = self.segment.append(veneer.code, arch.instruction_alignment)?;
+        for &call in calls {
+            (arch.patch_call)(self.segment.from(call), (start - call).into())?;
+        }
+        Ok((self.segment.append(&[0; 4], 1)?, veneer.elf_address_relocation))
     }
 
     pub fn address(&self, program: &Program, method: MethodId) -> Result<u32> {

@@ -22,7 +22,7 @@ pub fn write(
     debug: bool,
     output: &mut File,
 ) -> Result<()> {
-    let mut file = Object::new(BinaryFormat::Elf, arch::ELF_ARCHITECTURE, Endianness::Little);
+    let mut file = Object::new(BinaryFormat::Elf, arch::of(program).elf_architecture, Endianness::Little);
     // Without this section, the linker makes the stack executable.
     file.add_section(Vec::new(), b".note.GNU-stack".to_vec(), SectionKind::Other);
     let mut text = None;
@@ -56,7 +56,7 @@ pub fn write(
     for call in &code.runtime_calls {
         let import = || file.add_symbol(function(call.symbol.into(), SymbolSection::Undefined, SymbolScope::Dynamic));
         let symbol = *imports.entry(call.symbol).or_insert_with(import);
-        let flags = RelocationFlags::Elf { r_type: arch::ELF_CALL_RELOCATION };
+        let flags = RelocationFlags::Elf { r_type: call.elf_type };
         let offset = (call.address - code.segment.start).into();
         file.add_relocation(text, Relocation { offset, symbol, addend: call.addend, flags })?;
     }

@@ -11,10 +11,12 @@ use anyhow::Result;
 use tempfile::TempDir;
 
 use super::segment::Segment;
+use crate::model::Architecture;
 use crate::problem::problem;
+use crate::runtime;
 
-const LINKER: &str = "cc";
-const INSTALL_LINKER: &str = "install a C toolchain: `apt install gcc libc6-dev`, `dnf install gcc` or the like";
+/// Names the C compiler that links, where the usual one will not do.
+const LINKER_VARIABLE: &str = "JAVAOT_CC";
 const INSTALL_STATIC_LIBRARY: &str = "install its static form: `apt install libc6-dev`, `dnf install glibc-static`";
 
 const ARGUMENTS: &[&str] = &[
@@ -40,14 +42,15 @@ pub struct Linking {
 }
 
 /// Finds out before a build starts whether it could link and write its output.
-pub fn check_toolchain(output: &Path) -> Result<()> {
-    run_linker(&["--version"], &scratch_folder(output)?).map(drop)
+pub fn check_toolchain(target: Architecture, output: &Path) -> Result<()> {
+    runtime::archive_for(target)?;
+    run_linker(target, &["--version"], &scratch_folder(output)?).map(drop)
 }
 
 pub fn link(
     write_object: &dyn Fn(&mut File) -> Result<()>,
     segments: &[&Segment],
-    runtime: &[u8],
+    target: Architecture,
     linking: Linking,
     output: &Path,
 ) -> Result<()> {
@@ -57,26 +60,51 @@ pub fn link(
     let discard = "/DISCARD/ : { *(EXCLUDE_FILE(image.o) .debug_*) }\n";
     let script = format!("SECTIONS {{\n{}{discard}}} INSERT AFTER .bss;\n", sections.collect::<String>());
 
-    let folder = scratch_folder(output)?;
+    let (folder, runtime) = (scratch_folder(output)?, runtime::archive_for(target)?);
     let mut object_file = File::create(folder.path().join("image.o")).map_err(|error| unwritable(output, error))?;
     write_object(&mut object_file)
         .map_err(|error| error.downcast().map_or_else(|it| it, |it| unwritable(output, it)))?;
     for (name, bytes) in [("runtime.a", runtime), ("image.ld", script.as_bytes())] {
         fs::write(folder.path().join(name), bytes).map_err(|error| unwritable(output, error))?;
     }
-    let result = run_linker(&[ARGUMENTS, linking.is_static.then_some("-static").as_slice()].concat(), &folder)?;
+    let result = run_linker(target, &[ARGUMENTS, linking.is_static.then_some("-static").as_slice()].concat(), &folder)?;
     if !result.status.success() {
         let message = String::from_utf8_lossy(&result.stderr);
-        let install = if linking.is_static { INSTALL_STATIC_LIBRARY } else { INSTALL_LINKER };
-        let help = format!("if the C library's files are missing, {install}; `{LINKER}` must use GNU ld or LLD");
+        let install = if linking.is_static && target == Architecture::HOST {
+            INSTALL_STATIC_LIBRARY
+        } else {
+            how_to_install(target)
+        };
+        let linker = linker_for(target);
+        let help = format!("if the C library's files are missing, {install}; `{linker}` must use GNU ld or LLD");
         return Err(problem(format!("the linker failed ({}):\n{}", result.status, message.trim_end()), help));
     }
     fs::rename(folder.path().join("program"), output).map_err(|error| unwritable(output, error))
 }
 
-fn run_linker(arguments: &[&str], folder: &TempDir) -> Result<Output> {
-    let result = Command::new(LINKER).args(arguments).current_dir(folder).output();
-    result.map_err(|error| problem(format!("cannot run the linker `{LINKER}`: {error}"), INSTALL_LINKER))
+fn linker_for(target: Architecture) -> String {
+    std::env::var(LINKER_VARIABLE).ok().filter(|linker| !linker.is_empty()).unwrap_or_else(|| match target {
+        Architecture::HOST => "cc".into(),
+        _ => format!("{}-gcc", target.triple().replace("-unknown", "")),
+    })
+}
+
+fn how_to_install(target: Architecture) -> &'static str {
+    match target {
+        _ if target == Architecture::HOST => {
+            "install a C toolchain: `apt install gcc libc6-dev`, `dnf install gcc` or the like"
+        }
+        Architecture::X86_64 => "install a cross toolchain: `apt install gcc-x86-64-linux-gnu libc6-dev-amd64-cross`",
+        Architecture::AArch64 => "install a cross toolchain: `apt install gcc-aarch64-linux-gnu libc6-dev-arm64-cross`",
+    }
+}
+
+fn run_linker(target: Architecture, arguments: &[&str], folder: &TempDir) -> Result<Output> {
+    let linker = linker_for(target);
+    // A relative path must not be taken from the scratch folder.
+    let program = if linker.contains('/') { std::path::absolute(&linker)? } else { linker.clone().into() };
+    let result = Command::new(program).args(arguments).current_dir(folder).output();
+    result.map_err(|error| problem(format!("cannot run the linker `{linker}`: {error}"), how_to_install(target)))
 }
 
 fn scratch_folder(output: &Path) -> Result<TempDir> {

@@ -12,6 +12,7 @@ mod klasses;
 mod link;
 mod null_messages;
 mod objects;
+mod reach;
 mod segment;
 
 use std::fs::File;
@@ -59,7 +60,7 @@ pub fn write_executable(inputs: Inputs, compiled: &Compiled, linking: Linking, o
     let write_object = |file: &mut File| {
         time("object file", || elf::write(inputs.program, &segments, &code, compiled, linking.debug, file))
     };
-    link::link(&write_object, &segments, inputs.runtime.archive, linking, output)
+    link::link(&write_object, &segments, inputs.program.target.architecture, linking, output)
 }
 
 /// The segments that hold data, while they are written.

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use crate::support::{JDK, compile_java, javaot, project, scratch, succeed};
+use crate::targets::foreign;
 
 const LAUNCHER: &str = "Launcher";
 
@@ -23,11 +24,18 @@ pub struct Group {
     build_flags: Vec<String>,
     /// The run-time options of each run.
     runs: Vec<Vec<String>>,
+    /// The programs to build for the other architecture and run under QEMU, in place of all for this one.
+    emulated: Option<&'static [&'static str]>,
 }
 
 /// The programs in `tests/programs/<name>`.
 pub fn group(name: &'static str) -> Group {
-    Group { name, build_flags: words_in("JAVAOT_TEST_BUILD"), runs: vec![words_in("JAVAOT_TEST_OPTIONS")] }
+    Group {
+        name,
+        build_flags: words_in("JAVAOT_TEST_BUILD"),
+        runs: vec![words_in("JAVAOT_TEST_OPTIONS")],
+        emulated: None,
+    }
 }
 
 impl Group {
@@ -43,27 +51,42 @@ impl Group {
         self
     }
 
+    /// Takes these programs, or all if there are none, to the other architecture.
+    pub fn emulated(mut self, programs: &'static [&'static str]) -> Group {
+        self.emulated = Some(programs);
+        self
+    }
+
     /// Panics with every difference from `java`. The files stay in `target/tmp/<test>`.
     pub fn check(self, test: &str) {
         let folder = project().join("tests/programs").join(self.name);
-        let programs = chosen_programs(&folder);
-        if programs.is_empty() {
+        let mut programs = chosen_programs(&folder);
+        programs
+            .retain(|program| self.emulated.is_none_or(|names| names.is_empty() || names.contains(&&*program.name)));
+        let is_emulated = self.emulated.is_some();
+        if programs.is_empty() || is_emulated && !foreign::is_built_in() {
             return;
         }
         let work = scratch(test);
         let class_path = compile(&folder, &programs, &work);
+        if is_emulated {
+            compile_libraries(foreign::C_COMPILER, &folder, &scratch(work.join(foreign::LIBRARIES)));
+        }
         let mut failures = String::new();
         for program in &programs {
             let executable = work.join(program.main_class());
             if !executable.exists() {
                 let mut build = javaot();
                 build.args(["build", "-cp", &class_path, "--main-class", program.main_class(), "-o"]).arg(&executable);
+                if is_emulated {
+                    foreign::aim(&mut build);
+                }
                 succeed(build.args(&self.build_flags).args(program.words("build")));
             }
             let expected = program.expected(&class_path, &work);
             for run in &self.runs {
                 let options = [run.clone(), program.words("options")].concat().join(" ");
-                let mut command = Command::new(&executable);
+                let mut command = if is_emulated { foreign::emulate(&executable) } else { Command::new(&executable) };
                 command.envs((!options.is_empty()).then_some(("JAVA_TOOL_OPTIONS", &options)));
                 if let Some(difference) = program.difference(&expected, &program.run(&mut command, &work, "actual")) {
                     writeln!(failures, "{} [{options}]: {difference}", program.name).unwrap();
@@ -180,13 +203,13 @@ fn java_files(folder: &Path, depth: std::ops::RangeInclusive<usize>) -> impl Ite
 }
 
 /// Makes each `name.c` of the group a `libname.so` that its programs can load.
-fn compile_libraries(folder: &Path, work: &Path) {
+fn compile_libraries(compiler: &str, folder: &Path, work: &Path) {
     let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     for source in files.filter(|path| path.extension().is_some_and(|extension| extension == "c")) {
         let library = work.join(format!("lib{}.so", source.file_stem().unwrap().display()));
         let includes = ["include", "include/linux"].map(|path| format!("-I{}", JDK.home().join(path).display()));
         succeed(
-            Command::new("cc")
+            Command::new(compiler)
                 .args(["-shared", "-fPIC", "-Wall", "-Werror"])
                 .args(includes)
                 .arg(source)
@@ -215,7 +238,7 @@ fn compile(folder: &Path, programs: &[Program], work: &Path) -> String {
     let flags: Vec<String> = programs.iter().flat_map(|program| program.words("javac")).collect();
     let classes = work.join("classes");
     compile_java(sources.chain([launcher]), &flags, &classes);
-    compile_libraries(folder, work);
+    compile_libraries("cc", folder, work);
     for class in programs.iter().flat_map(|program| program.values("prepare")) {
         succeed(Command::new(JDK.tool("java")).arg("-cp").arg(&classes).arg(class).arg(&classes));
     }

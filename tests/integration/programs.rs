@@ -41,4 +41,9 @@ groups! {
     os => group("os").run_with("-XX:GCStressInterval=500");
     runtime => group("runtime").run_with("-XX:GCStressInterval=500");
     startup => group("startup");
+    emulated_lowering => group("lowering").emulated(&[]).run_with("-XX:GCStressInterval=997");
+    emulated_runtime => group("runtime").emulated(&[]);
+    emulated_os => group("os").emulated(&[]).built_with("-O0");
+    emulated_tiers => group("tiers").emulated(&[]).built_with("-O0");
+    emulated_jni => group("platform").emulated(&["Bridge"]).built_with("-O0");
 }

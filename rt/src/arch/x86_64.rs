@@ -6,6 +6,7 @@ use std::mem::offset_of;
 use javaot_abi::code_tables::Handler;
 use javaot_abi::object::{ALIGNMENT, ARRAY_DATA_OFFSET, ARRAY_LENGTH_OFFSET, KLASS_MASK};
 
+use super::function_start;
 use crate::object::Object;
 use crate::stubs;
 use crate::threads::Thread;
@@ -28,17 +29,6 @@ macro_rules! native_entry {
 }
 
 pub(crate) use native_entry;
-
-/// Opens a function in a section of its own, which the linker can drop. `.popsection` closes it.
-macro_rules! function_start {
-    ($symbol:literal) => {
-        concat!(
-            concat!(".pushsection .text.", $symbol, ",\"ax\",@progbits\n"),
-            concat!(".globl ", $symbol, "\n.type ", $symbol, ",@function\n"),
-            concat!(".p2align 4\n", $symbol, ":"),
-        )
-    };
-}
 
 /// Defines a function that gets a frame of its own, and makes that frame the thread's anchor.
 macro_rules! anchored {
@@ -109,24 +99,17 @@ global_asm!(
     ".popsection",
 );
 
-macro_rules! preserve_all_stubs {
-    ($($symbol:literal => $function:path,)*) => {
-        $(anchored!($symbol, "push rax", "lea rax, [rip + {function}]", "jmp javaot_preserve_all"; function = sym $function);)*
+/// Defines a stub that keeps every register. Given a second symbol, it defines that, and a quick half below has the first.
+macro_rules! preserving_stub {
+    ($symbol:literal, $slowly:literal, $function:path) => {
+        preserving_stub!($slowly, $function);
+    };
+    ($symbol:literal, $function:path) => {
+        anchored!($symbol, "push rax", "lea rax, [rip + {function}]", "jmp javaot_preserve_all"; function = sym $function);
     };
 }
 
-preserve_all_stubs! {
-    "javaot_allocate_instance_slowly" => stubs::allocate_instance::<false>,
-    "javaot_allocate_instance_or_throw_slowly" => stubs::allocate_instance::<true>,
-    "javaot_allocate_array_slowly" => stubs::allocate_array::<false>,
-    "javaot_allocate_array_or_throw_slowly" => stubs::allocate_array::<true>,
-    "javaot_poll" => stubs::poll,
-    "javaot_make_counters" => crate::profile::make_counters,
-    "javaot_claim_row" => crate::profile::claim_row,
-    "javaot_stack_check" => stubs::stack_check,
-    "javaot_monitor_enter_slowly" => stubs::monitor_enter,
-    "javaot_monitor_exit_slowly" => stubs::monitor_exit,
-}
+super::preserving_stubs!();
 
 /// Ends the quick half of a stub, which has pushed `rax` and `rcx`. Label 3 goes on to the half that saves everything.
 macro_rules! stub_end {

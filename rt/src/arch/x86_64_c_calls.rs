@@ -2,14 +2,13 @@
 
 use std::arch::{asm, global_asm};
 
+use super::c_calls::{Arguments, UPCALL_STUB_SIZE, UPCALL_STUBS};
+
 const INTEGER_REGISTERS: usize = 6;
 const FLOAT_REGISTERS: usize = 8;
 /// In a [`VaList`]'s save area, the vector registers follow the integer ones and take 16 bytes each.
 const FLOATS_START: u32 = 8 * INTEGER_REGISTERS as u32;
 const FLOATS_END: u32 = FLOATS_START + 16 * FLOAT_REGISTERS as u32;
-
-pub const UPCALL_STUB_SIZE: usize = 16;
-const UPCALL_STUBS: usize = 256;
 
 /// C's `va_list`.
 #[repr(C)]
@@ -50,17 +49,7 @@ impl VaList {
 /// # Safety
 /// The function must take exactly these arguments.
 pub unsafe fn call_c(function: usize, arguments: impl Iterator<Item = (bool, u64)>) -> (u64, u64) {
-    let (mut integers, mut floats, mut stack) = ([0; INTEGER_REGISTERS], [0.0; FLOAT_REGISTERS], Vec::new());
-    let (mut free_integers, mut free_floats) = (integers.iter_mut(), floats.iter_mut());
-    for (is_float, bits) in arguments {
-        let placed = match is_float {
-            true => free_floats.next().map(|register| *register = f64::from_bits(bits)),
-            false => free_integers.next().map(|register| *register = bits),
-        };
-        placed.unwrap_or_else(|| stack.push(bits));
-    }
-    // An even number of words keeps the stack aligned.
-    stack.resize(stack.len().next_multiple_of(2), 0);
+    let Arguments::<INTEGER_REGISTERS> { integers, floats, stack } = Arguments::place(arguments);
     let (integer, float): (u64, f64);
     // SAFETY: the arguments are where the ABI wants them, and `r12`, which C preserves, restores the stack pointer.
     unsafe {
@@ -127,10 +116,3 @@ global_asm!(
     floats_end = const FLOATS_END,
     upcall = sym upcall,
 );
-
-pub fn upcall_stubs() -> usize {
-    unsafe extern "C" {
-        fn javaot_upcall_stubs();
-    }
-    javaot_upcall_stubs as *const () as usize
-}

@@ -38,6 +38,8 @@ natives! {
             }
         }
         cards::dirty_range(copy.address()..copy.address() + size);
+        // As at the end of a constructor, for the final fields.
+        std::sync::atomic::fence(std::sync::atomic::Ordering::Release);
     }
 
     leaf "javaot/runtime/Copies.moveBytes(Ljava/lang/Object;JLjava/lang/Object;JI)V"

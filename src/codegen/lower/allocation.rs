@@ -56,6 +56,8 @@ impl Lowering<'_> {
         }
         let maker = self.inputs.program.method(self.graph.frames[self.frame].method).holder;
         let is_unfilled = self.inputs.program.class(maker).name == "javaot/runtime/Unfilled";
+        // Elsewhere a racing thread could read what the memory held before.
+        let is_unfilled = is_unfilled && crate::codegen::arch::of(self.inputs.program).keeps_stores_in_order;
         Ok(self.allocate_elements(klass, shift, length, !is_unfilled))
     }
 

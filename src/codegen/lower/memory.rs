@@ -166,7 +166,7 @@ impl Lowering<'_> {
             self.ins().store(MemFlagsData::new().with_notrap(), bits, access.base, access.offset);
         } else {
             let (bits, address) = (self.encode(value, access.ty), self.address_of(access));
-            arch::ordered_store(&mut self.cursor, access.order, bits, address);
+            self.ordered_store(access.order, bits, address);
         }
     }
 

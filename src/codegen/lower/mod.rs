@@ -15,6 +15,7 @@ mod control;
 mod held_locks;
 mod memory;
 mod monitors;
+mod ordering;
 mod probes;
 mod references;
 mod vectors;
@@ -37,7 +38,7 @@ use self::control::{Arrival, BlockEntry};
 use self::held_locks::{HeldLocks, LockSites};
 use self::references::{Held, Slots};
 use super::survey::{Survey, is_movable};
-use super::{Inputs, Symbol, arch};
+use super::{Inputs, Symbol};
 use crate::ir::{Block, Edge, Frame, FrameId, Graph, Op, Terminator, Value, VectorOp};
 use crate::model::{ClassId, Constant, Kind, MethodId, Position};
 
@@ -94,6 +95,7 @@ pub fn lower(inputs: Inputs, graph: &Graph, quick: bool, function: &mut clif::Fu
         handler: None,
         upcoming: &[],
         probe: None,
+        unpublished: Vec::new(),
         shared_return: None,
         reserve: None,
         cold: false,
@@ -148,6 +150,8 @@ struct Lowering<'a> {
     /// The operations of the block after the current one.
     upcoming: &'a [Value],
     probe: Option<Probe>,
+    /// The block's new objects that still need a fence: see [`ordering`].
+    unpublished: Vec<Value>,
     shared_return: Option<clif::Block>,
     reserve: Option<allocation::Reserve>,
     /// Whether the code being written rarely runs.
@@ -189,6 +193,7 @@ impl<'a> Lowering<'a> {
             self.frame = graph.values[value].frame.unwrap_or(self.entry_frame);
             self.locks.pass(graph, value);
             self.locate(graph.values[value].frame);
+            self.publish_before(value);
             if self.upcoming.is_empty() {
                 if self.fuse_type_test(value, &data.terminator)? {
                     return Ok(());
@@ -207,6 +212,7 @@ impl<'a> Lowering<'a> {
                 self.define(value, result);
             }
         }
+        self.publish();
         self.handler = None;
         self.frame = self.entry_frame;
         self.terminator(data)
@@ -323,7 +329,7 @@ impl<'a> Lowering<'a> {
             | Op::Atomic(..) => return self.access(node, &operands),
             Op::ArrayLength => self.array_length(operands[0]),
             Op::Fence(order) => {
-                arch::fence(&mut self.cursor, order);
+                self.fence(order);
                 return Ok(None);
             }
 

@@ -9,7 +9,6 @@ use javaot_abi::klass::Klass;
 use javaot_abi::{lock, stubs, thread};
 
 use super::Lowering;
-use crate::codegen::arch;
 use crate::ir::MemoryOrder;
 use crate::model::Helper;
 
@@ -53,7 +52,7 @@ impl Lowering<'_> {
             return self.take_lock_word(word, unlocked, owned, slow);
         }
         self.expect_lock_word(word, owned, slow);
-        arch::ordered_store(&mut self.cursor, MemoryOrder::Ordered, unlocked, word);
+        self.ordered_store(MemoryOrder::Ordered, unlocked, word);
     }
 
     fn take_lock_word(&mut self, word: Value, unlocked: Value, owned: Value, slow: Block) {

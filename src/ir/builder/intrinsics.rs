@@ -7,7 +7,7 @@ use javaot_abi::object::ARRAY_DATA_OFFSET;
 
 use super::emitter::Emitter;
 use crate::ir::{AtomicOp, Callee, Comparison, MathOp, MemoryOrder, Op, Value, Values};
-use crate::model::{BasicType, BinaryOp, Constant, Kind, Method, Program, Tier};
+use crate::model::{Architecture, BasicType, BinaryOp, Constant, Kind, Method, Program, Tier};
 
 #[derive(Clone, Copy)]
 pub enum Intrinsic {
@@ -39,6 +39,7 @@ impl Intrinsic {
             ("java/lang/StringUTF16", "getChar") => Utf16(Op::LoadRaw(BasicType::Char, MemoryOrder::Plain)),
             ("java/lang/StringUTF16", "putChar") => Utf16(Op::StoreRaw(BasicType::Char, MemoryOrder::Plain)),
             ("javaot/bulk/Tiers", "hasIntrinsics") => Boolean(program.target.uses(Tier::Intrinsic)),
+            ("javaot/boot/BuildTarget", "isAArch64") => Boolean(program.target.architecture == Architecture::AArch64),
             ("javaot/bulk/Tiers", "hasStubs") => Boolean(program.target.uses(Tier::Stub)),
             ("jdk/internal/misc/Unsafe", _) => return of_unsafe(method),
             ("javaot/runtime/Intrinsics", name) => match name {

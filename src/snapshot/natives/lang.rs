@@ -3,7 +3,7 @@
 use javaot_abi::math::Function;
 
 use super::{Area, Arguments, VOID, boolean, needs_process, throw, zero};
-use crate::model::{Constant, Flags, Helper, Literal, Tier};
+use crate::model::{Architecture, Constant, Flags, Helper, Literal, Tier};
 use crate::snapshot::heap::{Form, Marks};
 use crate::snapshot::interpreter::{Outcome, Vm, raise};
 use crate::snapshot::machine::Machine;
@@ -26,6 +26,9 @@ pub const NATIVES: Area = &[
     ("java/lang/Double.longBitsToDouble", |_, arguments| Ok(Constant::Double(arguments.long(0) as u64))),
     ("java/lang/StrictMath.sqrt", |_, arguments| apply(f64::sqrt, arguments)),
     ("java/lang/Math.sqrt", |_, arguments| apply(f64::sqrt, arguments)),
+    ("javaot/boot/BuildTarget.isAArch64", |machine, _| {
+        boolean(machine.program.target.architecture == Architecture::AArch64)
+    }),
     ("javaot/bulk/Tiers.hasStubs", |machine, _| boolean(machine.program.target.uses(Tier::Stub))),
     ("javaot/runtime/Libm.sin", elementary),
     ("javaot/runtime/Libm.cos", elementary),

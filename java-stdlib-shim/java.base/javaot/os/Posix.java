@@ -110,6 +110,8 @@ public final class Posix {
 
     /** Turns a terminal's echo on or off, and returns 1 if it was on. */
     public static native int setEcho(int fd, boolean on);
+    public static native int pageSize();
+
     /** The most descriptors that this process may have open. */
     public static native int descriptorLimit();
 }

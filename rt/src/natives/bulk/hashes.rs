@@ -1,36 +1,30 @@
-//! The hash of strings and arrays: a polynomial in 31, computed in independent lanes.
+//! The hash of strings and arrays: a polynomial in 31, summed a block at a time so that it becomes vector code.
 
 use super::items;
 use crate::arch::with_wide_vectors;
 use crate::natives::natives;
 use crate::object::Object;
 
-const LANES: usize = 32;
+const BLOCK: usize = 512;
 
-/// The weight of each element of a block in the block's hash.
-const WEIGHTS: [i32; LANES] = {
-    let (mut weights, mut lane) = ([0; LANES], 0);
-    while lane < LANES {
-        weights[lane] = 31i32.wrapping_pow((LANES - 1 - lane) as u32);
-        lane += 1;
+/// The powers of 31, falling to 1.
+static POWERS: [i32; BLOCK + 1] = {
+    let (mut powers, mut index) = ([0; BLOCK + 1], 0);
+    while index <= BLOCK {
+        powers[index] = 31i32.wrapping_pow((BLOCK - index) as u32);
+        index += 1;
     }
-    weights
+    powers
 };
 
 #[inline(always)]
-fn polynomial<T: Copy + Into<i32>>(elements: &[T], initial: i32) -> i32 {
-    let (blocks, rest) = elements.as_chunks::<LANES>();
-    let mut lanes = [0; LANES];
-    lanes[LANES - 1] = initial;
-    for block in blocks {
-        for (lane, &element) in lanes.iter_mut().zip(block) {
-            *lane = lane.wrapping_mul(const { 31i32.wrapping_pow(LANES as u32) }).wrapping_add(element.into());
-        }
+fn polynomial<T: Copy + Into<i32>>(elements: &[T], mut hash: i32) -> i32 {
+    for block in elements.chunks(BLOCK) {
+        let powers = &POWERS[BLOCK - block.len()..];
+        let terms = block.iter().zip(&powers[1..]).map(|(&element, power)| power.wrapping_mul(element.into()));
+        hash = terms.fold(hash.wrapping_mul(powers[0]), i32::wrapping_add);
     }
-    let hash = lanes.iter().zip(WEIGHTS).fold(0i32, |sum, (lane, weight)| sum.wrapping_add(lane.wrapping_mul(weight)));
-    let weights = &WEIGHTS[LANES - 1 - rest.len()..];
-    let terms = rest.iter().zip(&weights[1..]).map(|(&element, weight)| weight.wrapping_mul(element.into()));
-    terms.fold(hash.wrapping_mul(weights[0]), i32::wrapping_add)
+    hash
 }
 
 /// # Safety

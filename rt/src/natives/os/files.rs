@@ -152,6 +152,11 @@ natives! {
         address_or_error(unsafe { libc::getcwd(buffer, size as usize) })
     }
 
+    pure "javaot/os/Posix.pageSize()I" fn page_size() -> i32 {
+        // SAFETY: no preconditions.
+        unsafe { libc::sysconf(libc::_SC_PAGESIZE) as i32 }
+    }
+
     blocking "javaot/os/Posix.opendir(J)J" fn opendir(path: *const c_char) -> i64 {
         // SAFETY: the shim vouches for the address.
         address_or_error(unsafe { libc::opendir(path) })

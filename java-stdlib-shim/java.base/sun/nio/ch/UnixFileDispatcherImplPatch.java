@@ -141,7 +141,7 @@ final class UnixFileDispatcherImplPatch {
     static int setDirect0(FileDescriptor fd) throws IOException {
         int number = Descriptors.of(fd);
         int flags = Errno.check(Posix.fcntl(number, Posix.F_GETFL, 0));
-        Errno.check(Posix.fcntl(number, Posix.F_SETFL, flags | UnixFlags.O_DIRECT));
+        Errno.check(Posix.fcntl(number, Posix.F_SETFL, flags | UnixFlags.direct()));
         FileSystemStatus status = FileSystemStatus.of("/proc/self/fd/" + number);
         Errno.check(status.result);
         return (int) status.blockSize;

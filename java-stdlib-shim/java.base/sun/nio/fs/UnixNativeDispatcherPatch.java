@@ -54,7 +54,7 @@ final class UnixNativeDispatcherPatch {
 
     @Implement
     private static int openat0(int directory, long path, int flags, int mode) throws UnixException {
-        return check(Posix.openat(directory, path, flags, mode));
+        return check(Posix.openat(directory, path, UnixFlags.forTarget(flags), mode));
     }
 
     @Implement
