@@ -7,10 +7,26 @@ LOCAL_JDK := $(CURDIR)/build/jdk/lib/jvm
 # Runs the rest of a command with JAVAOT_JDK set.
 WITH_JDK = JAVAOT_JDK=$$($(JAVAOT) jdk 2>/dev/null || echo "$(LOCAL_JDK)") && export JAVAOT_JDK &&
 
-.PHONY: release example test lint javaot jdk
+.PHONY: release dist archive example test lint javaot jdk
 
 release:
 	cargo build --release --locked
+
+dist: release
+	$(MAKE) archive
+
+# Packs a compiler that has been built. The same files give the same archive.
+PACKED := $(or $(CARGO_TARGET_DIR),target)/release/javaot
+archive: NAME = javaot-$(word 2,$(shell "$(PACKED)" --version))-$(shell uname -m)-linux
+archive:
+	rm -rf "build/$(NAME)"
+	install -D "$(PACKED)" "build/$(NAME)/bin/javaot"
+	mkdir "build/$(NAME)/completions"
+	for shell in bash zsh fish; do "$(PACKED)" completions $$shell >"build/$(NAME)/completions/javaot.$$shell" || exit; done
+	tar --create --exclude=target --exclude=build --exclude=.gradle README.md docs examples maven-plugin \
+		| tar --extract --directory "build/$(NAME)"
+	tar --create --gzip --sort=name --mtime=@946684800 --owner=0 --group=0 --numeric-owner --mode=go=rX \
+		--file "build/$(NAME).tar.gz" --directory build "$(NAME)"
 
 example: jdk
 	$(WITH_JDK) "$$JAVAOT_JDK/bin/javac" -d build/example examples/WordCount.java

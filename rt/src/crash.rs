@@ -28,3 +28,13 @@ pub fn fatal(message: Arguments) -> ! {
     print_line(libc::STDERR_FILENO, format_args!("fatal error in the javaot runtime: {message}"));
     std::process::abort()
 }
+
+/// Takes the C compiler's unwinder to `_dl_find_object` if glibc has it. If not, a panic merely has no backtrace.
+#[unsafe(no_mangle)]
+extern "C" fn __wrap__dl_find_object(address: usize, result: usize) -> i32 {
+    type Find = extern "C" fn(usize, usize) -> i32;
+    // SAFETY: the name is a C string, and the function has this signature.
+    let find: Option<Find> =
+        unsafe { std::mem::transmute(libc::dlsym(libc::RTLD_DEFAULT, c"_dl_find_object".as_ptr())) };
+    find.map_or(-1, |find| find(address, result))
+}

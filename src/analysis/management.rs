@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::{Analysis, Cause, Feature};
-use crate::model::{Class, ClassId, MethodId, Signature};
+use crate::model::class_data::classes_in_signature;
+use crate::model::{Class, ClassId, Method, MethodId};
 
 /// The classes that map values to open data. Each looks for a field `TYPE` in these classes of `java.lang`.
 const SERVER_MAPPER: &str = "com/sun/jmx/mbeanserver/DefaultMXBeanMappingFactory";
@@ -38,6 +39,15 @@ fn is_bean_interface(class: &Class) -> bool {
         || annotations.any(|annotation| annotation.descriptor == "Ljavax/management/MXBean;")
 }
 
+/// The signature of what the method returns, which names the elements of a list or a map too.
+fn generic_result(class: &Class, method: &Method) -> &'static str {
+    let signature = class.file.and_then(|file| {
+        let member = file.methods.iter().find(|it| (it.name, it.descriptor) == (method.name, method.descriptor))?;
+        file.utf8(file.attribute_index(&member.attributes, "Signature")?).ok()
+    });
+    signature.unwrap_or(method.descriptor).rsplit(')').next().unwrap_or_default()
+}
+
 impl Management {
     /// Keeps the public methods, and those of the types that an MXBean turns into open data by calling their getters.
     fn keep_callable(&mut self, analysis: &mut Analysis, class: ClassId, cause: Cause) {
@@ -58,12 +68,11 @@ impl Management {
                 method.arguments.len() == 1 && (method.name.starts_with("get") || method.name.starts_with("is"));
             if class.is_interface() && method.is_abstract() || is_getter || method.name == "from" {
                 analysis.make_callable(method.id, cause);
-                let Signature { result, .. } = method.signature();
-                let element =
-                    program.load_descriptor(result.trim_start_matches('[')).ok().map(|class| program.class(class));
-                let is_data = |class: &&Class| !class.is_platform() || class.name.contains("/management/");
-                if let Some(data) = element.filter(is_data) {
-                    self.keep_callable(analysis, data.id, cause);
+                let results = classes_in_signature(generic_result(class, method));
+                for data in results.filter_map(|name| program.load(name).ok()).map(|class| program.class(class)) {
+                    if !data.is_platform() || data.name.contains("/management/") || PLATFORM_DATA.contains(&data.name) {
+                        self.keep_callable(analysis, data.id, cause);
+                    }
                 }
             }
         }
@@ -96,6 +105,13 @@ impl Feature for Management {
         let cause = Cause::LookUp(introspector);
         while let Some(&class) = analysis.world.instantiated.get_index(self.seen) {
             self.seen += 1;
+            // The descriptions of a bean look for the methods that their subclasses override.
+            let is_info = |class| {
+                ["javax/management/MBeanInfo", "javax/management/MBeanFeatureInfo"].contains(&program.class(class).name)
+            };
+            if program.superclasses(class).any(is_info) {
+                analysis.describe(class, cause);
+            }
             for &interface in
                 program.class(class).all_interfaces.iter().filter(|&&it| is_bean_interface(program.class(it)))
             {

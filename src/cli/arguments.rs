@@ -4,11 +4,12 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args, Parser, Subcommand};
+use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 /// Compiles Java programs to standalone native executables.
 #[derive(Parser)]
-#[command(name = "javaot", version)]
+#[command(name = "javaot", version, after_help = "An argument @FILE stands for the words in that file, as for `java`.")]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -16,12 +17,18 @@ pub struct Arguments {
     /// The JDK 25 to take the class library from [default: JAVAOT_JDK, JAVA_HOME, PATH, the usual folders]
     #[arg(long, global = true, value_name = "DIR", display_order = 100)]
     pub jdk: Option<PathBuf>,
+
+    /// How to print progress, warnings and errors [default: human, and quiet for `run`]
+    #[arg(long, global = true, value_name = "FORMAT", display_order = 101)]
+    pub message_format: Option<super::messages::Format>,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Compile a program
     Build(Build),
+    /// Compile a program and run it
+    Run(Run),
     /// Show the chain of calls that keeps a method in the executable
     #[command(allow_missing_positional = true)]
     Why(Why),
@@ -32,6 +39,8 @@ pub enum Command {
     Profile(super::profile::ProfileCommand),
     /// Print the folder of the JDK that builds use
     Jdk,
+    /// Print a script that completes commands in a shell
+    Completions { shell: Shell },
 }
 
 #[derive(Args)]
@@ -85,6 +94,17 @@ pub struct Build {
 }
 
 #[derive(Args)]
+#[command(mut_arg("output", |flag| flag.help("Keep the executable in this file")))]
+pub struct Run {
+    #[command(flatten)]
+    pub build: Build,
+
+    /// The program's arguments
+    #[arg(last = true)]
+    pub arguments: Vec<OsString>,
+}
+
+#[derive(Args)]
 pub struct Why {
     #[command(flatten)]
     pub program: Program,
@@ -134,6 +154,12 @@ pub struct Program {
 }
 
 impl Arguments {
+    pub fn completions(shell: Shell) -> String {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Arguments::command(), "javaot", &mut script);
+        String::from_utf8_lossy(&script).trim_end().to_owned()
+    }
+
     /// Exits after printing help, or a mistake in the words.
     pub fn read(words: impl Iterator<Item = OsString>) -> Arguments {
         // clap would take these for runs of one-letter flags.

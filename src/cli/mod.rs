@@ -3,18 +3,19 @@
 //! Answers go to standard output; progress, the summary and errors go to standard error. The exit status is 1 after an
 //! error and 2 after a mistake in the command line.
 
+mod argument_files;
 mod arguments;
 mod inlining;
 mod input;
+mod launch;
+mod messages;
 mod profile;
 mod progress;
 mod target;
 mod timings;
 
 use std::ffi::OsString;
-use std::fmt::Display;
 use std::fs;
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -23,29 +24,35 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use arguments::{Arguments, Build, Command, Program, Why};
 use indicatif::{DecimalBytes, HumanCount};
+use messages::{Format, answer, say};
 use progress::Stages;
+use serde_json::json;
 
 use crate::classpath::{ClassPath, Jdk};
 use crate::driver::{self, Options};
 use crate::image::Linking;
-use crate::problem::{Problem, problem};
+use crate::problem::problem;
 
 /// The interpreter and the class loader recurse as deeply as the program's own calls and hierarchies.
 const STACK_SIZE: usize = 64 << 20;
 
 pub fn run(words: impl Iterator<Item = OsString>) -> ExitCode {
-    let Err(error) = crate::bug::catching(|| execute(Arguments::read(words))) else { return ExitCode::SUCCESS };
-    say(format_args!("error: {error:#}"));
-    if let Some(problem) = error.downcast_ref::<Problem>() {
-        say(format_args!("  help: {}", problem.help));
-    }
+    let arguments = argument_files::expand(words).map(|words| Arguments::read(words.into_iter()));
+    let Err(error) = crate::bug::catching(|| execute(arguments?)) else { return ExitCode::SUCCESS };
+    messages::report(&error);
     ExitCode::FAILURE
 }
 
 fn execute(arguments: Arguments) -> Result<()> {
+    let usual_format = if matches!(arguments.command, Command::Run(_)) { Format::Quiet } else { Format::Human };
+    messages::set_format(arguments.message_format.unwrap_or(usual_format));
     let jdk = || Jdk::find(arguments.jdk.as_deref());
     match &arguments.command {
-        Command::Build(flags) => on_threads(flags.jobs, || build(&jdk()?, flags)),
+        Command::Build(flags) => on_threads(flags.jobs, || {
+            build(&jdk()?, flags, |main_class| default_output(&flags.program, main_class)).map(drop)
+        }),
+        Command::Run(flags) => on_threads(flags.build.jobs, || launch::run(&jdk()?, flags)),
+        Command::Completions { shell } => answer(Arguments::completions(*shell)),
         Command::Why(flags) => on_threads(None, || why(&jdk()?, flags)),
         Command::Deferred(program) => on_threads(None, || deferred(&jdk()?, program)),
         Command::Profile(command) => on_threads(None, || profile::run(command, arguments.jdk.as_deref())),
@@ -78,7 +85,8 @@ fn options(jdk: &Jdk, program: &Program, optimize: bool, stages: &Stages) -> Res
     })
 }
 
-fn build(jdk: &Jdk, flags: &Build) -> Result<()> {
+/// Gives the executable's path. Without `-o`, `place` chooses that from the main class.
+fn build(jdk: &Jdk, flags: &Build, place: impl FnOnce(&str) -> PathBuf) -> Result<PathBuf> {
     let (start, stages) = (Instant::now(), Stages::default());
     if flags.timings || flags.report.is_some() {
         crate::timings::enable();
@@ -86,7 +94,7 @@ fn build(jdk: &Jdk, flags: &Build) -> Result<()> {
     let mut options = options(jdk, &flags.program, flags.optimization != "0", &stages)?;
     options.inlining = inlining::options(flags)?;
     options.linking = Linking { debug: flags.debug, is_static: flags.is_static };
-    let path = flags.output.clone().unwrap_or_else(|| default_output(&flags.program, &options.main_class));
+    let path = flags.output.clone().unwrap_or_else(|| place(&options.main_class));
     refuse_to_replace_input(&path, "-o", options.classpath)?;
     if let Some(report) = &flags.report {
         refuse_to_replace_input(report, "--report", options.classpath)?;
@@ -104,14 +112,8 @@ fn build(jdk: &Jdk, flags: &Build) -> Result<()> {
     if flags.timings {
         say(timings::table(&crate::timings::stages()));
     }
-    if !summary.unverifiable.is_empty() {
-        say("warning: these classes fail verification, and will throw where they are used:");
-        summary.unverifiable.iter().for_each(|class| say(format_args!("  {class}")));
-    }
-    if !summary.class_definers.is_empty() {
-        say("warning: these methods define classes at run time, and will throw if they get that far:");
-        summary.class_definers.iter().for_each(|method| say(format_args!("  {method}")));
-    }
+    warn_of("these classes fail verification, and will throw where they are used", &summary.unverifiable);
+    warn_of("these methods define classes at run time, and will throw if they get that far", &summary.class_definers);
     summary.fit.into_iter().for_each(profile::report);
     let count = |number: usize| HumanCount(number as u64);
     say(format_args!(
@@ -119,16 +121,32 @@ fn build(jdk: &Jdk, flags: &Build) -> Result<()> {
         count(summary.initialized_at_build_time),
         count(summary.initialized_at_build_time + summary.initialized_at_run_time),
     ));
-    say(format_args!(
+    let seconds = start.elapsed().as_secs_f64();
+    let text = format!(
         "Built {}: {} methods ({} compiled) of {} classes, {}, {:.2} s",
         path.display(),
         count(summary.reachable_methods),
         count(summary.compiled_methods),
         count(summary.classes),
         DecimalBytes(size),
-        start.elapsed().as_secs_f64(),
-    ));
-    Ok(())
+        seconds,
+    );
+    let facts = json!({
+        "executable": path.to_string_lossy(),
+        "bytes": size,
+        "seconds": seconds,
+        "classes": summary.classes,
+        "reachable_methods": summary.reachable_methods,
+        "compiled_methods": summary.compiled_methods,
+    });
+    messages::tell("built", text, facts);
+    Ok(path)
+}
+
+fn warn_of(trouble: &str, places: &[String]) {
+    if !places.is_empty() {
+        say(format_args!("warning: {trouble}:\n  {}", places.join("\n  ")));
+    }
 }
 
 fn refuse_to_replace_input(output: &Path, flag: &str, class_path: &ClassPath) -> Result<()> {
@@ -172,17 +190,4 @@ fn deferred(jdk: &Jdk, program: &Program) -> Result<()> {
     let reasons = driver::deferred(&options(jdk, program, true, &stages)?, &stages)?;
     stages.finish();
     answer(reasons.join("\n\n"))
-}
-
-/// A reader that has seen enough, such as `head`, is no error.
-fn answer(text: impl Display) -> Result<()> {
-    match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).context("cannot print the answer"),
-        _ => Ok(()),
-    }
-}
-
-/// A build goes on even if nobody listens.
-fn say(text: impl Display) {
-    let _ = writeln!(io::stderr(), "{text}");
 }

@@ -4,7 +4,9 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
 
+use super::messages::{self, Format};
 use crate::driver::{Progress, Stage};
 
 const WAITING: &str = "{msg:<10} {spinner}";
@@ -22,7 +24,12 @@ impl Stages {
     pub fn finish(&self) {
         if let Some(bar) = self.replace(None) {
             bar.finish_and_clear();
-            super::say(format_args!("{:<10} {:6.2} s", bar.message(), bar.elapsed().as_secs_f64()));
+            let (name, seconds) = (bar.message(), bar.elapsed().as_secs_f64());
+            messages::tell(
+                "stage",
+                format_args!("{name:<10} {seconds:6.2} s"),
+                json!({ "stage": name, "seconds": seconds }),
+            );
         }
     }
 
@@ -33,7 +40,8 @@ impl Stages {
     pub fn begin_named(&self, name: &'static str) {
         self.finish();
         crate::timings::begin_stage(name);
-        let bar = ProgressBar::no_length().with_style(style(WAITING)).with_message(name);
+        let bar = if messages::format() == Format::Json { ProgressBar::hidden() } else { ProgressBar::no_length() };
+        let bar = bar.with_style(style(WAITING)).with_message(name);
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(100));
         }

@@ -32,6 +32,9 @@ const ARGUMENTS: &[&str] = &[
     "program",
 ];
 
+/// Rust's backtraces would otherwise make every executable need glibc 2.35. The runtime has the wrapper.
+const SPARE_NEWER_GLIBC: &str = "-Wl,--wrap=_dl_find_object";
+
 /// The kind of executable.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Linking {
@@ -67,7 +70,8 @@ pub fn link(
     for (name, bytes) in [("runtime.a", runtime), ("image.ld", script.as_bytes())] {
         fs::write(folder.path().join(name), bytes).map_err(|error| unwritable(output, error))?;
     }
-    let result = run_linker(target, &[ARGUMENTS, linking.is_static.then_some("-static").as_slice()].concat(), &folder)?;
+    let library = if linking.is_static { "-static" } else { SPARE_NEWER_GLIBC };
+    let result = run_linker(target, &[ARGUMENTS, &[library]].concat(), &folder)?;
     if !result.status.success() {
         let message = String::from_utf8_lossy(&result.stderr);
         let install = if linking.is_static && target == Architecture::HOST {

@@ -45,6 +45,11 @@ const METHOD_ATTRIBUTES: [&str; 5] =
     [ANNOTATIONS, "RuntimeVisibleParameterAnnotations", "AnnotationDefault", TYPE_ANNOTATIONS, "MethodParameters"];
 const NONE: u16 = u16::MAX;
 
+/// The names between an `L` and a `;` or `<`. A chance match names no class.
+pub fn classes_in_signature(text: &str) -> impl Iterator<Item = &str> {
+    text.split([';', '<', ':']).filter_map(|piece| Some(piece.split_once('L')?.1))
+}
+
 /// One section, and the classes that it names.
 #[derive(Default)]
 pub struct Encoded {
@@ -96,11 +101,10 @@ impl Encoded {
         self.text(Some(descriptor));
     }
 
-    /// A generic signature. Its classes are the names between an `L` and a `;` or `<`; a chance match names no class.
+    /// A generic signature.
     fn signature(&mut self, owner: Option<(&ClassFile, &Attributes)>) {
         let text = owner.and_then(|(file, attributes)| file.utf8(file.attribute_index(attributes, "Signature")?).ok());
-        let pieces = text.into_iter().flat_map(|text| text.split([';', '<', ':']));
-        self.mentions.extend(pieces.filter_map(|piece| Some(piece.split_once('L')?.1)));
+        self.mentions.extend(text.into_iter().flat_map(classes_in_signature));
         self.text(text);
     }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::LazyLock;
 
-use crate::support::{JDK, compile_java, javaot, maven, project, scratch, stdout, succeed};
+use crate::support::{JDK, compile_java, javaot, maven, project, scratch, stdout, succeed, tool};
 
 const ANALYSER: &str = "org.netbeans.modules:org-netbeans-lib-profiler:RELEASE220";
 
@@ -213,4 +213,32 @@ fn jps_and_jstat_watch_a_process() {
     assert_eq!(fs::metadata(file).unwrap().permissions().mode() & 0o777, 0o600);
     running.go_on();
     assert!(running.child.wait().unwrap().success() && !file.exists());
+}
+
+/// What gdb shows when it has stopped at the line.
+fn backtrace(executable: &Path, comment: &str) -> Option<String> {
+    let commands = ["directory .", &format!("break {}", line(comment)), "run", "backtrace", "info frame", "kill"];
+    let mut gdb = tool("gdb")?;
+    gdb.current_dir(sources()).args(["--batch", "--nx"]).args(commands.iter().flat_map(|command| ["-ex", command]));
+    Some(stdout(gdb.arg("--args").arg(executable).arg("compute")))
+}
+
+#[test]
+fn gdb_stops_at_a_line_and_shows_inlined_frames() {
+    let Some(shown) = backtrace(&CLINIC.join("patient"), "inner") else { return };
+    let frame = |method: &str| format!("clinic.Patient.{method} () at clinic/{}\n", line(method));
+    let source = "return seed + System.nanoTime();";
+    assert_in_order(
+        &shown,
+        &["Breakpoint 1", source, "#0 ", &frame("inner"), &frame("outer"), &frame("main"), "inlined into"],
+    );
+}
+
+#[test]
+fn without_optimisation_gdb_stops_at_mere_arithmetic() {
+    let Some(shown) = backtrace(&build(&CLINIC, "unoptimized", &["-g", "-O0"]), "arithmetic") else { return };
+    assert_in_order(
+        &shown,
+        &["#0 ", &format!("clinic.Patient.outer () at clinic/{}\n", line("arithmetic")), &line("main")],
+    );
 }

@@ -2,6 +2,7 @@
 
 mod classpath;
 mod cli;
+mod delivery;
 mod diagnosis;
 mod harness;
 mod inlining;

@@ -35,7 +35,7 @@ pub fn stdout(command: &mut Command) -> String {
 }
 
 /// A program that only some tests need. Without it they end early, unless `JAVAOT_TEST_ALL_TOOLS` is set, as in CI.
-fn tool(name: &str) -> Option<Command> {
+pub fn tool(name: &str) -> Option<Command> {
     let is_installed = std::env::split_paths(&std::env::var_os("PATH")?).any(|folder| folder.join(name).is_file());
     assert!(is_installed || std::env::var_os("JAVAOT_TEST_ALL_TOOLS").is_none(), "the tests need `{name}`");
     if !is_installed {

@@ -20,6 +20,13 @@ const RETRY_NANOS: libc::c_long = 1_000_000;
 
 pub fn install() {
     handle_signal(libc::SIGQUIT, on_quit, libc::SA_RESTART);
+    // Older JVMs start their child processes with the signal blocked.
+    // SAFETY: an all-zero set is valid, and empty.
+    unsafe {
+        let mut signals = std::mem::zeroed();
+        libc::sigaddset(&mut signals, libc::SIGQUIT);
+        libc::pthread_sigmask(libc::SIG_UNBLOCK, &signals, std::ptr::null_mut());
+    }
 }
 
 extern "C" fn on_quit(_signal: i32, _info: &libc::siginfo_t, context: &mut libc::ucontext_t) {

@@ -103,6 +103,7 @@ pub fn lower(inputs: Inputs, graph: &Graph, quick: bool, function: &mut clif::Fu
     for &block in &survey.flow.order {
         lowering.block(block).with_context(|| format!("in {block}"))?;
     }
+    lowering.cursor.set_srcloc(SourceLoc::default());
     lowering.close_loops()?;
     let locks = lowering.locks.finish(&mut frames);
     Ok(Lowered { symbols: lowering.imports.into_symbols(), frames, dispatched: lowering.dispatched, locks })
@@ -174,7 +175,8 @@ impl<'a> Lowering<'a> {
         self.cold = self.survey.cold.contains(block);
         self.mark_last_uses(block);
         self.locks.enter_block(block);
-        self.locate(data.operations.iter().find_map(|&value| graph.values[value].frame));
+        // What is written for the edges into the block belongs to no line.
+        self.cursor.set_srcloc(SourceLoc::default());
         self.handler = None;
         if block == graph.entry {
             self.prologue();
@@ -187,6 +189,7 @@ impl<'a> Lowering<'a> {
             self.poll();
         }
 
+        self.locate(data.operations.iter().find_map(|&value| graph.values[value].frame));
         for (index, &value) in data.operations.iter().enumerate() {
             self.position += 1;
             self.upcoming = &data.operations[index + 1..];

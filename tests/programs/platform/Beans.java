@@ -2,6 +2,7 @@ import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
+import java.util.List;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
@@ -19,6 +20,14 @@ public class Beans {
 
         @Override public int getCount() { return count; }
         @Override public void add(int amount) { count += amount; }
+    }
+
+    public interface ShelfMXBean {
+        List<Book> getBooks();
+    }
+
+    public static class Book {
+        public String getTitle() { return "Emma"; }
     }
 
     static long collections() {
@@ -45,5 +54,12 @@ public class Beans {
         server.invoke(name, "add", new Object[] {5}, new String[] {"int"});
         CompositeData heap = (CompositeData) server.getAttribute(new ObjectName("java.lang:type=Memory"), "HeapMemoryUsage");
         System.out.println(server.getAttribute(name, "Count") + " " + heap.getCompositeType().keySet());
+
+        ObjectName shelf = new ObjectName("test:type=Shelf");
+        server.registerMBean((ShelfMXBean) () -> List.of(new Book()), shelf);
+        System.out.println(((CompositeData[]) server.getAttribute(shelf, "Books"))[0].get("title"));
+        Object[] stacks = (Object[]) server.invoke(new ObjectName("java.lang:type=Threading"), "dumpAllThreads",
+                new Object[] {true, true}, new String[] {"boolean", "boolean"});
+        System.out.println(((CompositeData) stacks[0]).get("threadName"));
     }
 }
