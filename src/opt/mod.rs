@@ -11,6 +11,7 @@ mod dead_stores;
 mod effects;
 mod escape;
 mod facts;
+mod few_classes;
 mod field_values;
 mod guesses;
 mod heat;

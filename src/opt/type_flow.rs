@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::assigned::find_always_assigned;
 use super::facts::Fact;
+use super::few_classes::Flowing;
 use super::knowledge::Knowledge;
 use crate::ir::{Block, Callee, Flow, Graph, Node, Op, Terminator, Value};
 use crate::model::{BasicType, ClassId, FieldId, Kind, MethodId};
@@ -28,7 +29,7 @@ enum Place {
 #[derive(Default)]
 struct Cell {
     /// `None` while nothing has flowed here.
-    fact: Option<Fact>,
+    content: Option<Flowing>,
     declared: Fact,
     /// The declared type even if it is an interface, which holds as long as all that has flowed here is of it.
     named: Option<ClassId>,
@@ -40,7 +41,7 @@ struct Cell {
 #[derive(Default)]
 pub struct TypeFlow {
     /// Only what is known, which keeps the table small enough to be quick.
-    facts: FxHashMap<Place, Fact>,
+    facts: FxHashMap<Place, Flowing>,
 }
 
 impl TypeFlow {
@@ -61,12 +62,12 @@ impl TypeFlow {
                 solver.visit(graph, &outline.flow);
             }
         }
-        let facts = solver.cells.into_iter().map(|(place, cell)| (place, cell.fact.unwrap_or(cell.declared)));
-        TypeFlow { facts: facts.filter(|&(_, fact)| fact != Fact::Unknown).collect() }
+        let facts = solver.cells.into_iter().map(|(place, cell)| (place, cell.content.unwrap_or(cell.declared.into())));
+        TypeFlow { facts: facts.filter(|&(_, flowing)| flowing != Fact::Unknown.into()).collect() }
     }
 
     fn fact(&self, place: Place) -> Fact {
-        self.facts.get(&place).copied().unwrap_or(Fact::Unknown)
+        self.facts.get(&place).map_or(Fact::Unknown, |flowing| flowing.fact)
     }
 
     pub fn field(&self, field: FieldId) -> Fact {
@@ -75,6 +76,16 @@ impl TypeFlow {
 
     pub fn argument(&self, method: MethodId, index: usize) -> Fact {
         self.fact(Place::Argument(method, index))
+    }
+
+    /// Every class that a value of the graph can have, if its source tells and they are few.
+    pub fn classes(&self, graph: &Graph, value: Value) -> Option<impl Iterator<Item = ClassId> + use<>> {
+        let place = match graph.values[value].op {
+            Op::LoadField(field) | Op::LoadStatic(field) => Place::Field(field),
+            Op::Call(callee) => result_of(callee)?,
+            _ => Place::Argument(graph.method, graph.arguments().iter().position(|&argument| argument == value)?),
+        };
+        self.facts.get(&place)?.classes()
     }
 
     pub fn result(&self, callee: Callee) -> Fact {
@@ -91,11 +102,12 @@ fn result_of(callee: Callee) -> Option<Place> {
 }
 
 /// `None` for a number, and for a reference to which nothing has flowed yet.
-type Facts = SecondaryMap<Value, Option<Fact>>;
+type Facts = SecondaryMap<Value, Option<Flowing>>;
 
-fn after_cast(known: &Knowledge, fact: Fact, class: ClassId) -> Fact {
+fn after_cast(known: &Knowledge, flowing: Flowing, class: ClassId) -> Flowing {
+    let fact = flowing.fact;
     let is_sharper = fact == Fact::Null || fact.object().is_some_and(|it| known.program.is_subtype(it.class, class));
-    if is_sharper { fact } else { known.hierarchy.checked(class) }
+    if is_sharper { flowing } else { flowing.with(known.hierarchy.checked(class)) }
 }
 
 struct Solver<'a> {
@@ -130,10 +142,10 @@ impl Solver<'_> {
         })
     }
 
-    fn add(&mut self, place: Place, fact: Fact) {
-        let program = self.known.program;
-        let cell = self.cell(place);
-        if cell.fact == Some(fact) || cell.fact == Some(cell.declared) {
+    fn add(&mut self, place: Place, flowing: impl Into<Flowing>) {
+        let (program, flowing): (_, Flowing) = (self.known.program, flowing.into());
+        let (cell, fact) = (self.cell(place), flowing.fact);
+        if cell.content == Some(flowing) || cell.content == Some(cell.declared.into()) {
             return;
         }
         // The flow takes no notice of branches, so it brings objects that can never really get here.
@@ -141,14 +153,14 @@ impl Solver<'_> {
             (Some(declared), Some(class)) if !program.is_subtype(class, declared.class) => cell.declared,
             _ => cell.declared.both(fact, program),
         };
-        let mut grown = cell.fact.map_or(fact, |old| old.either(fact, program));
-        if let (Some(named), Fact::Object(joined)) = (cell.named, &mut grown) {
+        let mut grown = cell.content.map_or(flowing.with(fact), |old| old.either(flowing.with(fact), program));
+        if let (Some(named), Fact::Object(joined)) = (cell.named, &mut grown.fact) {
             let fits = |it: Fact| it == Fact::Null || it.object().is_some_and(|it| program.is_subtype(it.class, named));
-            if !program.is_subtype(joined.class, named) && fits(fact) && cell.fact.is_none_or(fits) {
+            if !program.is_subtype(joined.class, named) && fits(fact) && cell.content.is_none_or(|old| fits(old.fact)) {
                 joined.class = named;
             }
         }
-        if cell.fact.replace(grown) == Some(grown) {
+        if cell.content.replace(grown) == Some(grown) {
             return;
         }
         let cell = &self.cells[&place];
@@ -209,13 +221,13 @@ impl Solver<'_> {
         }
     }
 
-    fn read(&mut self, place: Place, reader: MethodId) -> Option<Fact> {
+    fn read(&mut self, place: Place, reader: MethodId) -> Option<Flowing> {
         let is_first_visit = !self.visited.contains(reader);
         let cell = self.cell(place);
         if is_first_visit && cell.readers.last() != Some(&reader) {
             cell.readers.push(reader);
         }
-        cell.fact
+        cell.content
     }
 
     fn visit(&mut self, graph: &Graph, flow: &Flow) {
@@ -224,8 +236,10 @@ impl Solver<'_> {
         let mut facts = Facts::with_capacity(graph.values.len());
         for (value, node) in &graph.values {
             match node.op {
-                Op::Const(constant) if node.kind == Kind::Ref => facts[value] = Some(known.fact_of(constant)),
-                Op::Caught => facts[value] = Some(Fact::subtype(known.program.known.throwable).not_null(known.program)),
+                Op::Const(constant) if node.kind == Kind::Ref => facts[value] = Some(known.fact_of(constant).into()),
+                Op::Caught => {
+                    facts[value] = Some(Fact::subtype(known.program.known.throwable).not_null(known.program).into())
+                }
                 _ => {}
             }
         }
@@ -251,8 +265,11 @@ impl Solver<'_> {
                     }
                 }
                 if let Terminator::Return(Some(result)) = *terminator
-                    && let Some(fact) =
-                        if is_reference(result) { fact_here(&facts, &casts, result) } else { Some(Fact::Unknown) }
+                    && let Some(fact) = if is_reference(result) {
+                        fact_here(&facts, &casts, result)
+                    } else {
+                        Some(Fact::Unknown.into())
+                    }
                 {
                     self.add(Place::Result(method), fact);
                 }
@@ -270,40 +287,41 @@ impl Solver<'_> {
     }
 
     /// Passes an operation's operands on, and gives what is known so far of the reference that it yields.
-    fn transfer(&mut self, node: &Node, method: MethodId, fact_of: impl Fn(Value) -> Option<Fact>) -> Option<Fact> {
-        let operands = node.arguments.iter().enumerate().filter_map(|(index, &value)| Some((index, fact_of(value)?)));
+    fn transfer(
+        &mut self,
+        node: &Node,
+        method: MethodId,
+        flow_of: impl Fn(Value) -> Option<Flowing>,
+    ) -> Option<Flowing> {
+        let program = self.known.program;
+        let operands = node.arguments.iter().enumerate().filter_map(|(index, &value)| Some((index, flow_of(value)?)));
+        let not_null_if = |holds: bool, it: Flowing| if holds { it.with(it.fact.not_null(program)) } else { it };
         match node.op {
-            Op::StoreField(field) | Op::StoreStatic(field) => {
-                let fact = fact_of(*node.arguments.last()?)?;
-                self.add(
-                    Place::Field(field),
-                    if field == self.string_value { fact.not_null(self.known.program) } else { fact },
-                )
-            }
-            Op::Call(Callee::Direct(target)) => {
-                operands.for_each(|(index, fact)| {
-                    let is_receiver = index == 0 && !self.known.program.method(target).is_static();
-                    self.add(
-                        Place::Argument(target, index),
-                        if is_receiver { fact.not_null(self.known.program) } else { fact },
-                    )
-                });
-            }
+            Op::StoreField(field) | Op::StoreStatic(field) => self
+                .add(Place::Field(field), not_null_if(field == self.string_value, flow_of(*node.arguments.last()?)?)),
+            Op::Call(Callee::Direct(target)) => operands.for_each(|(index, flowing)| {
+                let is_receiver = index == 0 && !program.method(target).is_static();
+                self.add(Place::Argument(target, index), not_null_if(is_receiver, flowing))
+            }),
             Op::Call(Callee::Virtual(called) | Callee::Interface(called)) => {
-                operands.for_each(|(index, fact)| self.add(Place::VirtualArgument(called, index), fact));
+                operands.for_each(|(index, flowing)| self.add(Place::VirtualArgument(called, index), flowing));
             }
             _ => {}
         }
-        match node.op {
-            _ if node.kind != Kind::Ref => None,
-            Op::New(class) | Op::NewArray(class) => Some(Fact::instance(class)),
-            Op::LoadField(field) | Op::LoadStatic(field) => self.read(Place::Field(field), method),
-            Op::LoadElement(_) => fact_of(node.arguments[0]).map(|array| match array {
+        let fact = match node.op {
+            _ if node.kind != Kind::Ref => return None,
+            Op::New(class) | Op::NewArray(class) => Fact::instance(class),
+            Op::LoadField(field) | Op::LoadStatic(field) => return self.read(Place::Field(field), method),
+            Op::LoadElement(_) => match flow_of(node.arguments[0])?.fact {
                 Fact::Null => Fact::Null,
-                _ => self.known.hierarchy.element(array),
-            }),
-            Op::Call(callee) => result_of(callee).map_or(Some(Fact::Unknown), |place| self.read(place, method)),
-            _ => Some(Fact::Unknown),
-        }
+                array => self.known.hierarchy.element(array),
+            },
+            Op::Call(callee) => match result_of(callee) {
+                Some(place) => return self.read(place, method),
+                None => Fact::Unknown,
+            },
+            _ => Fact::Unknown,
+        };
+        Some(fact.into())
     }
 }

@@ -331,6 +331,7 @@ cases! {
             task = () -> {};
             task = () -> {};
             task = () -> {};
+            task = () -> {};
             task = (Task) List.<Object>of((Task) () -> {}).getFirst();
         }
         static void f() { task.run(); }

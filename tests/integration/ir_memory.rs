@@ -309,6 +309,24 @@ cases! {
           return v5
     "#]];
 
+    call_on_a_field_with_two_classes_needs_no_dispatch: "
+        static class One implements java.util.function.IntSupplier { public int getAsInt() { return 1; } }
+        static class Two implements java.util.function.IntSupplier { public int getAsInt() { return 2; } }
+        static class Other implements java.util.function.IntSupplier { public int getAsInt() { return 3; } }
+        static java.util.function.IntSupplier chosen;
+        static Object instances() { chosen = new One(); chosen = new Two(); return new Other(); }
+        static int f() { return chosen.getAsInt(); }
+    " => expect![[r#"
+        b0:
+          v0 = load_static chosen
+          null_check v0
+          v1 = has_class One v0
+          v2 = select v1, 1, 2
+          goto b1(v2)
+        b1(v3: int):
+          return v3
+    "#]];
+
     overwritten_store_goes: "
         static int x, y;
         static int f(int a) { x = a; y = a; x = a + 1; return x + y; }

@@ -7,6 +7,7 @@ use super::receivers::Seen;
 use super::{Inlining, Rewriter};
 use crate::ir::{Callee, FrameId, Op, Terminator, Value};
 use crate::model::{ClassId, Constant, Flags, Kind, MethodId};
+use crate::opt::few_classes::MOST_CLASSES;
 use crate::opt::heat::HOT;
 use crate::opt::inliner::{Answer, Journal, Queue, Reason};
 
@@ -97,7 +98,7 @@ impl Rewriter<'_> {
 
     fn dispatch(&mut self, callee: Callee, method: MethodId, site: Site) -> Option<Value> {
         let hierarchy = &self.known.hierarchy;
-        let receivers = hierarchy.receivers(self.fact(site.arguments[0]), method);
+        let receivers = self.receivers(site.arguments[0], method);
         let mut targets: SmallVec<[MethodId; 4]> = receivers.iter().flatten().map(|receiver| receiver.1).collect();
         targets.sort_unstable();
         targets.dedup();
@@ -112,6 +113,19 @@ impl Rewriter<'_> {
             }
             Plan::Guess(guards) => self.call_guarded(&guards, site, |this, site| this.call_unresolved(callee, site)),
         }
+    }
+
+    /// By the classes that flow to the receiver if they are few, and otherwise by its type.
+    fn receivers(&self, receiver: Value, method: MethodId) -> Option<SmallVec<[Receiver; 4]>> {
+        let (known, fact) = (self.known, self.fact(receiver));
+        let bounds =
+            [known.program.method(method).holder, fact.object().map_or(known.program.known.object, |it| it.class)];
+        let flowing = known.types.classes(&self.writer.graph, receiver).filter(|_| fact.exact_class().is_none());
+        let flowing = flowing.and_then(|classes| {
+            let fitting = classes.filter(|&class| bounds.iter().all(|&bound| known.program.is_subtype(class, bound)));
+            fitting.map(|class| Some((class, known.hierarchy.target(class, method)?))).collect()
+        });
+        flowing.or_else(|| known.hierarchy.receivers(fact, method))
     }
 
     fn decide_guards(&mut self, method: MethodId, receivers: Option<&[Receiver]>, targets: usize, site: Site) -> Plan {
@@ -134,7 +148,12 @@ impl Rewriter<'_> {
     }
 
     fn plan(&self, method: MethodId, receivers: Option<&[Receiver]>, targets: usize, site: Site) -> Plan {
-        let most = if site.heat >= HOT { 3 } else { 2 };
+        let is_lambda = |receiver: &Receiver| self.known.program.class(receiver.0).flags.contains(Flags::HIDDEN);
+        let most = match receivers {
+            Some(all) if all.iter().all(is_lambda) => MOST_CLASSES,
+            _ if site.heat >= HOT => 3,
+            _ => 2,
+        };
         let may_split = self.inlining >= Inlining::General && site.heat > 2.0;
         let seen = if may_split { self.seen(site.arguments[0], site.frame) } else { Seen::default() };
         let mut receivers = receivers.filter(|_| may_split && targets <= most).map(<[Receiver]>::to_vec);

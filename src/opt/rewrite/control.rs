@@ -306,7 +306,10 @@ impl Rewriter<'_> {
         for (&column, fact) in columns.iter().zip(facts) {
             values[column] = self.add_parameter(block, self.node(values[column]).kind, fact.unwrap_or_default());
             let class_of = |value| self.scope.inherent(value).exact_class().or(self.hints[value]);
-            self.hints[values[column]] = arrivals.iter().find_map(|arrival| class_of(arrival.values[column]));
+            // A constant tends to stand for the empty case.
+            let passed = || arrivals.iter().map(|arrival| arrival.values[column]);
+            let computed = passed().filter(|&value| self.writer.graph.constant(value).is_none());
+            self.hints[values[column]] = computed.chain(passed()).find_map(class_of);
         }
         carried
             .into_iter()

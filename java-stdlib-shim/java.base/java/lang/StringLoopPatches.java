@@ -42,6 +42,9 @@ final class StringLoopPatches {
 
         @Faster
         static int indexOf(byte[] text, int end, byte[] wanted, int count, int from) {
+            if (count == 1 && from >= 0 && end <= text.length) {
+                return indexOfChar(text, wanted[0] & 0xff, from, end);
+            }
             return Texts.canSearch(text, end, wanted, count, from, 0)
                     ? Texts.indexOf(text, end, wanted, count, from, 0)
                     : indexOf(text, end, wanted, count, from);
