@@ -38,8 +38,9 @@ pub fn merge_repeats(function: &mut Function, order: &Order) {
             } else if let Some(key) = computation(function, instruction) {
                 let result = function.dfg.first_result(instruction);
                 let is_available = |earlier: &&(Value, ir::Block)| order.flow.dominates(earlier.1, ours(block));
-                match computed.get(&(run, key)).filter(is_available).filter(|_| is_repeatable(function, instruction)) {
-                    Some(&(earlier, _)) => {
+                let earlier = computed.get(&(run, key)).filter(is_available).map(|earlier| earlier.0);
+                match unchanged_operand(key).or(earlier.filter(|_| is_repeatable(function, instruction))) {
+                    Some(earlier) => {
                         function.layout.remove_inst(instruction);
                         function.dfg.clear_results(instruction);
                         function.dfg.change_to_alias(result, earlier);
@@ -72,6 +73,10 @@ fn computation(function: &Function, instruction: Inst) -> Option<Computation> {
         _ => return None,
     };
     Some((dfg.insts[instruction].opcode(), dfg.value_type(dfg.first_result(instruction)), first, second))
+}
+
+fn unchanged_operand(computation: Computation) -> Option<Value> {
+    if let (Opcode::Iadd, _, Operand::Value(value), Operand::Number(0)) = computation { Some(value) } else { None }
 }
 
 fn is_repeatable(function: &Function, instruction: Inst) -> bool {

@@ -36,8 +36,6 @@ pub struct Plan {
     pub branches: Vec<(Block, bool)>,
     /// Invariant loads that are done once, in front.
     pub loads: Vec<Value>,
-    /// Whether some other branch leaves the loop, as that of a search does. Such a loop mostly ends soon.
-    pub may_end_early: bool,
     limits: Vec<Limit>,
 }
 
@@ -59,7 +57,7 @@ impl Plan {
         let is_counter = |&parameter: &Value| shape.advances(parameter) && graph.values[parameter].kind == Kind::Int;
         let counter = shape.parameters.iter().position(is_counter)?;
         let (checks, branches, loads, limits) = Default::default();
-        let mut plan = Plan { shape, counter, checks, branches, loads, limits, may_end_early: false };
+        let mut plan = Plan { shape, counter, checks, branches, loads, limits };
         for &block in outline.flow.blocks(found).iter().filter(|&&block| !is_rare(outline, block)) {
             let is_on_every_turn = plan.shape.is_on_every_turn(&outline.flow, block);
             for (value, node) in graph.nodes(&[block]) {
@@ -74,8 +72,11 @@ impl Plan {
             if is_on_every_turn {
                 plan.add_branch(graph, block, |to| outline.flow.contains(found, to) && !is_rare(outline, to));
             }
+            // A search mostly ends too soon to repay the tests, unless a profile has shown that it does not.
             let leaves = graph.successors(block).any(|to| !outline.flow.contains(found, to) && !is_rare(outline, to));
-            plan.may_end_early |= leaves && !outline.is_measured && plan.branches.iter().all(|it| it.0 != block);
+            if leaves && !outline.is_measured && plan.branches.iter().all(|branch| branch.0 != block) {
+                return None;
+            }
         }
         plan.limits.iter().any(|limit| plan.shape.advances(limit.value)).then_some(plan)
     }

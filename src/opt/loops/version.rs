@@ -47,9 +47,8 @@ fn copies_worth_making(graph: &Graph, plan: &Plan) -> Option<i32> {
     let dropped = (2 * tests + plan.loads.len()) as u32;
     let poll = if graph.blocks[plan.shape.header].needs_no_poll { 0 } else { 3 };
     match plan.shape.size.saturating_sub(dropped) {
-        _ if plan.may_end_early && plan.branches.is_empty() => None,
-        ..=8 if !plan.may_end_early => Some(4),
-        9..=16 if !plan.may_end_early => Some(2),
+        ..=8 => Some(4),
+        9..=16 => Some(2),
         // The copy has a test of its own.
         _ => (plan.shape.size <= LARGEST && (dropped + poll) * LEAST_SAVING >= plan.shape.size + 16).then_some(1),
     }
