@@ -158,8 +158,7 @@ impl Plan {
     fn update_settled(&self, chunk: usize, slots: SlotMap) {
         for (address, block) in self.blocks(chunk) {
             for (half, live) in halves(address, block) {
-                let kept = slots.word(half).load(Relaxed) & live;
-                slots.word(half).store(kept, Relaxed);
+                let kept = slots.retain(half, live) & live;
                 if self.first_moved != usize::MAX {
                     each_slot(half, kept).for_each(|slot| self.update(slot));
                 }
@@ -173,11 +172,7 @@ impl Plan {
         let mut map = [0u64; 2 * CHUNK_SIZE / BYTES_PER_MAP_WORD + 1];
         for (address, block) in self.blocks(chunk) {
             for (half, live) in halves(address, block) {
-                let old_bits = slots.word(half).load(Relaxed);
-                if old_bits != 0 {
-                    slots.word(half).store(0, Relaxed);
-                }
-                for slot in each_slot(half, old_bits & live) {
+                for slot in each_slot(half, slots.retain(half, 0) & live) {
                     self.update(slot);
                     let moved = self.destination(block, slot.address() / WORD % 64) + slot.address() % WORD;
                     map[(moved - map_start) / BYTES_PER_MAP_WORD] |= SlotMap::bit(moved);

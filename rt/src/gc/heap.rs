@@ -99,6 +99,8 @@ pub struct Heap {
     pub pending: Vec<Object>,
     /// Objects whose finalisers have yet to run. Only a full collection finds them dead, and moves them to the next list.
     pub finalizable: Vec<Object>,
+    /// So many of the first are old.
+    old_finalizables: usize,
     pub due_for_finalization: Vec<Object>,
     pub null_queue: Option<Object>,
     pub sizing: Sizing,
@@ -148,6 +150,7 @@ impl Heap {
             eden: Space::new(eden_start),
             pending: Vec::new(),
             finalizable: Vec::new(),
+            old_finalizables: 0,
             due_for_finalization: Vec::new(),
             null_queue: None,
             sizing: Sizing::new(options, old_room, eden_size - PAGE_ALIGNMENT),
@@ -258,6 +261,8 @@ impl Heap {
         let (start, eden_used) = (thread_time(), self.eden.used().len());
         let survival = scavenge::scavenge(self, self.sizing.tenuring_age, roots);
         self.empty_nursery();
+        let promoted = self.finalizable[self.old_finalizables..].iter();
+        self.old_finalizables += promoted.take_while(|object| object.address() < self.nursery_start).count();
         std::mem::swap(&mut self.survivors, &mut self.spare);
         self.sizing.after_scavenge(survival, eden_used);
         self.sizing.weigh(thread_time() - start, eden_used, self.kept());
@@ -274,6 +279,7 @@ impl Heap {
         let top = compact::compact(self, marks, kind == Collection::Full && !self.verifies, roots);
         cards::clean_range(self.old.used());
         self.old.truncate(top);
+        self.old_finalizables = self.finalizable.len();
         self.release_slot_map(self.survivors.start..self.survivors.top.next_multiple_of(HUGE_PAGE));
         self.empty_nursery();
         let fits = self.sizing.after_full_collection(self.kept(), size);
@@ -339,7 +345,8 @@ impl Heap {
     /// Visits the program's roots and the heap's own, but not the snapshot.
     pub fn visit_roots(&mut self, roots: &mut Roots, scope: Scope, visit: &mut dyn FnMut(&mut Object)) {
         roots(scope, visit);
-        [&mut self.pending, &mut self.finalizable, &mut self.due_for_finalization]
+        let skipped = if matches!(scope, Scope::All) { 0 } else { self.old_finalizables };
+        [&mut self.pending[..], &mut self.finalizable[skipped..], &mut self.due_for_finalization]
             .into_iter()
             .flatten()
             .for_each(visit);

@@ -60,6 +60,17 @@ impl SlotMap {
         unsafe { AtomicU64::from_ptr(self.locate(address).0.cast()) }
     }
 
+    /// Clears the other bits of that word, and returns what it was. The map of an array of primitives stays untouched,
+    /// and so takes no memory.
+    #[inline(always)]
+    pub fn retain(self, address: usize, bits: u64) -> u64 {
+        let before = self.word(address).load(Relaxed);
+        if before & !bits != 0 {
+            self.word(address).store(before & bits, Relaxed);
+        }
+        before
+    }
+
     /// A slot's bit in its word.
     #[inline(always)]
     pub fn bit(address: usize) -> u64 {

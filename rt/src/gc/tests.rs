@@ -227,6 +227,20 @@ fn weak_references_are_cleared_and_queued_once_their_referent_dies() {
 }
 
 #[test]
+fn only_a_full_collection_finds_finalizable_objects_dead() {
+    let mut program = Program::new(16 << 20, true);
+    for label in 0..12 {
+        let object = program.try_allocate(Kind::Node, label).unwrap();
+        program.heap.finalizable.push(object);
+        program.roots.extend(label.is_multiple_of(2).then_some(object));
+        program.collect(if label == 5 { Collection::Full } else { Collection::Young }, 0);
+    }
+    let labels = |objects: &[Object]| objects.iter().map(|object| object.length()).collect::<Vec<_>>();
+    assert_eq!(labels(&program.heap.due_for_finalization), [1, 3, 5]);
+    assert_eq!(labels(&program.heap.finalizable), [0, 2, 4, 6, 7, 8, 9, 10, 11]);
+}
+
+#[test]
 fn soft_references_last_until_memory_runs_out() {
     let mut program = Program::new(16 << 20, true);
     let soft = program.add_root(Kind::Soft, 0);
