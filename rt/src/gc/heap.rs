@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use javaot_abi::image::ImageHeader;
 use javaot_abi::memory::{ALWAYS_YOUNG_SIZE, HEAP_LIMIT, HEAP_START, RUNTIME_KLASSES_START};
 
-use super::scavenge::OVERRUN;
 use super::sizing::Sizing;
 use super::slot_map::{BYTES_PER_MAP_BYTE, SlotMap};
+use super::space::{HUGE_PAGE, Space};
 use super::trace::Crew;
 use super::{cards, compact, hash, mark, scavenge, verify};
 use crate::klass::Klass;
@@ -20,7 +20,6 @@ use crate::mapping::{Mapping, PAGE_ALIGNMENT};
 use crate::object::{Object, Slot};
 use crate::options::Options;
 
-pub const HUGE_PAGE: usize = 2 << 20;
 const SMALLEST_RESERVATION: usize = 64 << 20;
 /// What verification fills evacuated memory with, so that a stale reference cannot pass for an object.
 const POISON: u8 = 0xDB;
@@ -45,43 +44,6 @@ pub enum Collection {
     Full,
     /// A full collection that also clears soft references and leaves no holes.
     LastResort,
-}
-
-/// A stretch of memory that is filled from its start.
-#[derive(Clone, Copy)]
-pub struct Space {
-    pub start: usize,
-    pub top: usize,
-    /// Memory that is beyond this, and more than [`OVERRUN`] beyond the top, is untouched and so zero.
-    touched_end: usize,
-}
-
-impl Space {
-    fn new(start: usize) -> Space {
-        Space { start, top: start, touched_end: start }
-    }
-
-    pub fn used(&self) -> Range<usize> {
-        self.start..self.top
-    }
-
-    /// Lowers the top, to give up the objects above it.
-    fn truncate(&mut self, top: usize) {
-        self.touched_end = self.touched_end.max(self.top + OVERRUN);
-        self.top = top;
-    }
-
-    /// Gives back the unused memory beyond the first `keep` bytes, and returns its range.
-    fn trim(&mut self, keep: usize, mapping: &Mapping) -> Range<usize> {
-        let kept_end = self.top.max(self.start + keep.max(1)).next_multiple_of(HUGE_PAGE);
-        if kept_end + OVERRUN >= self.touched_end {
-            return kept_end..kept_end;
-        }
-        let released = kept_end..std::mem::replace(&mut self.touched_end, kept_end).next_multiple_of(HUGE_PAGE);
-        // SAFETY: this lies above the top.
-        unsafe { mapping.release(released.clone()) };
-        released
-    }
 }
 
 pub struct Heap {
@@ -200,10 +162,9 @@ impl Heap {
             return None;
         }
         self.prefer_huge_pages();
-        let address = self.old.top;
+        let (address, touched) = (self.old.top, self.old.touched_room());
         self.old.top += size;
         self.fit_eden(0);
-        let touched = self.old.touched_end.saturating_sub(address).max(OVERRUN);
         // SAFETY: the memory has just been taken, and what has never been touched is zero.
         let object = unsafe { super::format(address, size.min(touched), klass, length) };
         self.old_slots.add::<false>(object);

@@ -10,8 +10,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use javaot_abi::klass::flags;
 use javaot_abi::object::{ALIGNMENT, HASHED};
 
-use super::heap::{HUGE_PAGE, Heap, Roots, Scope};
+use super::heap::{Heap, Roots, Scope};
 use super::slot_map::SlotMap;
+use super::space::HUGE_PAGE;
 use super::trace::{Item, Pipeline, STEP, Tracer};
 use crate::arch::prefetch;
 use crate::mapping::Mapping;

@@ -20,6 +20,7 @@ pub mod references;
 mod scavenge;
 mod sizing;
 mod slot_map;
+mod space;
 #[cfg(test)]
 mod tests;
 mod trace;
