@@ -33,6 +33,8 @@ pub struct Options {
     pub inlining: InliningOptions,
     /// Where to write the page that explains the build.
     pub report: Option<PathBuf>,
+    /// The folder in which machine code is kept from one build to the next.
+    pub code_cache: Option<PathBuf>,
     pub linking: image::Linking,
 }
 
@@ -56,6 +58,8 @@ pub struct Summary {
     pub reachable_methods: usize,
     /// Fewer than are reachable, because some exist only inlined.
     pub compiled_methods: usize,
+    /// Of those.
+    pub percent_from_cache: usize,
     pub classes: usize,
     pub fit: Option<Fit>,
     /// Of the static initialisers that the program can ask for, how many ran at build time and how many did not.
@@ -118,7 +122,9 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
     };
     let debug = options.linking.debug;
     let inputs = codegen::Inputs { program: &program, heap, world: &world, layout: &layout, runtime: &runtime, debug };
-    let mut compiled = codegen::compile_all(inputs, &optimize, !options.optimize, &count)?;
+    let cache = options.code_cache.as_ref().map(|folder| codegen::Cache::open(folder, output)).unwrap_or_default();
+    let mut compiled = codegen::compile_all(inputs, &optimize, !options.optimize, &cache, &count)?;
+    let percent_from_cache = cache.close();
     compiled.profile_plans =
         instrumenter.map(|instrumenter| instrumenter.finish(&program, &world, &layout)).transpose()?;
 
@@ -127,6 +133,7 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
     let summary = Summary {
         reachable_methods: world.methods.len(),
         compiled_methods: compiled.method_count(),
+        percent_from_cache,
         classes: world.classes.len(),
         fit,
         inlining: watch.finish(&program, &optimizer),

@@ -27,6 +27,7 @@ pub use manifest::{Attributes, Manifest};
 use modules::Modules;
 pub use modules::{Module, PackageAccess};
 use shim::Shim;
+pub use shim::cache_folder;
 
 use crate::problem::problem;
 

@@ -168,9 +168,14 @@ fn files_in(jar_or_folder: &Path, suffix: &str) -> Result<Vec<(String, Vec<u8>)>
     names.map(|name| Ok((name.to_owned(), entry.read(name)?.with_context(|| format!("`{name}` vanished"))?))).collect()
 }
 
+/// Where javaot keeps what it can make again, if the user has such a place.
+pub fn cache_folder() -> Option<PathBuf> {
+    Some(folder_in("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("javaot"))
+}
+
 /// The cache folder, and a lock that keeps other builds from making the same file meanwhile.
 pub(super) fn lock_cache(name: &str) -> Option<(PathBuf, Option<File>)> {
-    let cache = folder_in("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("javaot");
+    let cache = cache_folder()?;
     fs::create_dir_all(&cache).ok()?;
     let lock = File::create(cache.join(name).with_extension("lock")).ok().filter(|file| file.lock().is_ok());
     Some((cache, lock))

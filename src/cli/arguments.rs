@@ -84,6 +84,14 @@ pub struct Build {
     #[arg(long, value_name = "FILE")]
     pub replay: Option<PathBuf>,
 
+    /// Where to keep machine code for later builds [default: ~/.cache/javaot/code]
+    #[arg(long, value_name = "DIR", env = "JAVAOT_CODE_CACHE")]
+    pub code_cache: Option<PathBuf>,
+
+    /// Neither use nor keep machine code from other builds
+    #[arg(long)]
+    pub no_code_cache: bool,
+
     /// Print the time and memory of each stage, and the time of each pass
     #[arg(long)]
     pub timings: bool,

@@ -28,7 +28,7 @@ use messages::{Format, answer, say};
 use progress::Stages;
 use serde_json::json;
 
-use crate::classpath::{ClassPath, Jdk};
+use crate::classpath::{ClassPath, Jdk, cache_folder};
 use crate::driver::{self, Options};
 use crate::image::Linking;
 use crate::problem::problem;
@@ -81,6 +81,7 @@ fn options(jdk: &Jdk, program: &Program, optimize: bool, stages: &Stages) -> Res
         declared_reflection_only: program.reflection == "declared",
         inlining: Default::default(),
         report: None,
+        code_cache: None,
         linking: Linking::default(),
     })
 }
@@ -93,6 +94,8 @@ fn build(jdk: &Jdk, flags: &Build, place: impl FnOnce(&str) -> PathBuf) -> Resul
     }
     let mut options = options(jdk, &flags.program, flags.optimization != "0", &stages)?;
     options.inlining = inlining::options(flags)?;
+    options.code_cache =
+        flags.code_cache.clone().or_else(|| Some(cache_folder()?.join("code"))).filter(|_| !flags.no_code_cache);
     options.linking = Linking { debug: flags.debug, is_static: flags.is_static };
     let path = flags.output.clone().unwrap_or_else(|| place(&options.main_class));
     refuse_to_replace_input(&path, "-o", options.classpath)?;
@@ -115,6 +118,9 @@ fn build(jdk: &Jdk, flags: &Build, place: impl FnOnce(&str) -> PathBuf) -> Resul
     warn_of("these classes fail verification, and will throw where they are used", &summary.unverifiable);
     warn_of("these methods define classes at run time, and will throw if they get that far", &summary.class_definers);
     summary.fit.into_iter().for_each(profile::report);
+    if summary.percent_from_cache != 0 {
+        say(format_args!("Took the code of {}% of the methods from the cache", summary.percent_from_cache));
+    }
     let count = |number: usize| HumanCount(number as u64);
     say(format_args!(
         "Ran {} of {} static initialisers at build time",

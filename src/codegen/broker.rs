@@ -12,7 +12,7 @@ use cranelift_entity::{EntityRef, EntitySet};
 use rustc_hash::FxHashMap;
 
 use super::emit::Emitter;
-use super::{Compiled, CompiledMethod, Inputs, arch};
+use super::{Cache, Compiled, CompiledMethod, Inputs, arch};
 use crate::analysis::World;
 use crate::ir::Graph;
 use crate::model::MethodId;
@@ -22,6 +22,7 @@ pub fn compile_all(
     inputs: Inputs,
     optimize: &(dyn Fn(MethodId) -> Graph + Sync),
     quick: bool,
+    cache: &Cache,
     on_method_done: &(dyn Fn() + Sync),
 ) -> anyhow::Result<Compiled> {
     let world = inputs.world;
@@ -29,6 +30,7 @@ pub fn compile_all(
         inputs,
         optimize,
         quick,
+        cache,
         on_method_done,
         isa: arch::isa_for(inputs.program.target)?,
         state: Mutex::default(),
@@ -70,6 +72,7 @@ struct Broker<'a> {
     inputs: Inputs<'a>,
     optimize: &'a (dyn Fn(MethodId) -> Graph + Sync),
     quick: bool,
+    cache: &'a Cache,
     on_method_done: &'a (dyn Fn() + Sync),
     isa: OwnedTargetIsa,
     state: Mutex<State>,
@@ -130,6 +133,6 @@ impl Broker<'_> {
         let is_twin = method.index() >= self.first_twin;
         anyhow::ensure!(is_twin || world.methods.contains_key(&method), "it is called, but the analysis left it out");
         let quick = self.quick || world.cold_methods.contains(method);
-        emitter.emit(self.inputs, &(self.optimize)(method), &*self.isa, quick)
+        emitter.emit(self.inputs, &(self.optimize)(method), &*self.isa, quick, self.cache)
     }
 }

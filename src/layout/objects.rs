@@ -11,6 +11,8 @@ use crate::ir::Op;
 use crate::model::{ClassId, FieldId, ObjectId, Program};
 use crate::snapshot::Heap;
 
+const LARGE_OBJECT: usize = 1024;
+
 #[derive(Default)]
 pub struct Objects {
     addresses: SecondaryMap<ObjectId, u32>,
@@ -58,7 +60,7 @@ pub(super) fn split_by_mutability(program: &Program, heap: &Heap, world: &World)
                 .any(|field| rewritten.contains(field) || world.open_fields.contains(field))
     };
     let mut mutable_classes = FxHashMap::default();
-    let (read_only, mut writable): (Vec<_>, Vec<_>) = world.objects.iter().partition(|&&object| {
+    let (mut read_only, mut writable): (Vec<_>, Vec<_>) = world.objects.iter().partition(|&&object| {
         let class = heap.class_of(object);
         match heap.array_length(object) {
             Some(length) => length == 0 || heap.is_immutable(object),
@@ -67,7 +69,10 @@ pub(super) fn split_by_mutability(program: &Program, heap: &Heap, world: &World)
         }
     });
     // Strings are many and are written only to cache a hash, so they would spread out the objects that do change.
-    writable.sort_by_key(|&object| heap.class_of(object) == program.known.string);
+    // So would large tables, which are few.
+    let is_large = |object| heap.bytes(object).len() > LARGE_OBJECT;
+    writable.sort_by_key(|&object| (is_large(object), heap.class_of(object) == program.known.string));
+    read_only.sort_by_key(|&object| is_large(object));
     (read_only, writable)
 }
 

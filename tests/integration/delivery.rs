@@ -100,7 +100,11 @@ fn maven_builds_the_example_and_then_uses_its_profile() {
     fs::write(folder.join("pom.xml"), modules).unwrap();
     let package = |flag: &str| {
         let mut maven = maven()?;
-        maven.current_dir(&folder).env("JAVAOT_JDK", JDK.home()).args(["package", flag]);
+        maven
+            .current_dir(&folder)
+            .env("JAVAOT_JDK", JDK.home())
+            .env("JAVAOT_CODE_CACHE", folder.join("cache"))
+            .args(["package", flag]);
         Some(stdout(maven.arg(concat!("-Djavaot.command=", env!("CARGO_BIN_EXE_javaot")))))
     };
     let profile = folder.join("app/run.profile");

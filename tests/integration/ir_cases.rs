@@ -80,6 +80,7 @@ pub fn optimize_with(
         target: javaot::model::Target::default(),
         declared_reflection_only: false,
         report: None,
+        code_cache: None,
         classpath,
         main_class: "Cases".to_owned(),
         optimize: true,

@@ -19,6 +19,7 @@ pub fn project() -> &'static Path {
 pub fn javaot() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_javaot"));
     command.env("JAVAOT_JDK", JDK.home()).env("JAVAOT_SHIM", project().join("java-stdlib-shim"));
+    command.env("JAVAOT_CODE_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("code-cache"));
     command
 }
 

@@ -51,7 +51,7 @@ impl Lowering<'_> {
             let (size, stored) = (array_size(shift, length as u32), self.bytes_stored_at_once(array));
             return self.allocate_known_size(klass, Some(length as u32), size, !stored);
         } else if self.prefers_size() {
-            let klass = self.int(klass);
+            let klass = self.placed(I32, klass);
             return Ok(self.allocate_in_runtime(&[klass, length]));
         }
         let maker = self.inputs.program.method(self.graph.frames[self.frame].method).holder;
@@ -78,11 +78,11 @@ impl Lowering<'_> {
             let zero = self.ins().iconst(I64, 0);
             self.store(zero, end, -WORD);
         }
-        let header = self.ins().iconst(I32, i64::from(klass));
+        let header = self.placed(I32, klass);
         self.store(header, array, 0);
         self.store(length, array, ARRAY_LENGTH_OFFSET as i32);
         let call_stub = |this: &mut Self| {
-            let klass = this.int(klass);
+            let klass = this.placed(I32, klass);
             Some(this.allocate_in_runtime(&[klass, length]))
         };
         self.rejoin(slow, Some(array), call_stub).unwrap_or(array)
@@ -107,7 +107,8 @@ impl Lowering<'_> {
     }
 
     fn allocate_by_stub(&mut self, klass: u32, length: Option<u32>) -> Value {
-        let arguments: Vec<_> = [klass].into_iter().chain(length).map(|argument| self.int(argument)).collect();
+        let klass = self.placed(I32, klass);
+        let arguments: Vec<_> = [klass].into_iter().chain(length.map(|length| self.int(length))).collect();
         self.allocate_in_runtime(&arguments)
     }
 
@@ -145,7 +146,7 @@ impl Lowering<'_> {
             self.zero_range(object, end);
         }
         let first_word = i64::from(length.unwrap_or(0)) << (ARRAY_LENGTH_OFFSET * 8) | i64::from(klass);
-        let first_word = self.ins().iconst(I64, first_word);
+        let first_word = self.placed(I64, first_word);
         self.store(first_word, object, 0);
     }
 

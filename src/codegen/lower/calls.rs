@@ -21,6 +21,9 @@ use crate::ir::Callee;
 use crate::layout::Dispatch;
 use crate::model::{Constant, Helper, Kind, MethodId};
 
+/// The first slots of a table take a shorter instruction.
+const SHORT_OFFSETS: u32 = 128;
+
 pub fn signature(convention: CallConv, parameters: impl Iterator<Item = Type>, result: Kind) -> Signature {
     let returns = (result != Kind::Void).then(|| AbiParam::new(type_of(result))).into_iter().collect();
     Signature { params: parameters.map(AbiParam::new).collect(), returns, call_conv: convention }
@@ -85,6 +88,7 @@ impl Lowering<'_> {
             }
         };
         self.dispatched.push(method);
+        let (table, offset) = self.at_placed_offset(table, offset, SHORT_OFFSETS);
         Some(Code::At(self.load_from_image(table, offset as usize)))
     }
 

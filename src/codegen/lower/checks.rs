@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use anyhow::{Context, Result, bail};
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I32};
+use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 use javaot_abi::klass::{self, Klass};
 use javaot_abi::memory::NULL_PAGE_SIZE;
@@ -142,7 +142,8 @@ impl Lowering<'_> {
     pub(super) fn has_class(&mut self, object: Value, class: ClassId) -> Value {
         let Some(place) = self.inputs.layout.klasses.places.get(&class) else { return self.int(0) };
         let klass = self.klass_of(object);
-        let same = self.ins().icmp_imm_u(IntCC::Equal, klass, i64::from(place.address));
+        let wanted = self.address(place.address);
+        let same = self.ins().icmp(IntCC::Equal, klass, wanted);
         self.ins().uextend(I32, same)
     }
 
@@ -184,7 +185,8 @@ impl Lowering<'_> {
             match component {
                 Some(component) if component == object_class => {
                     let flags = self.load_from_image(klass, offset_of!(Klass, flags));
-                    break self.lacks_bits(flags, klass::flags::REFERENCE_ARRAY);
+                    let mask = self.ins().iconst(I64, i64::from(klass::flags::REFERENCE_ARRAY));
+                    break self.lacks_bits(flags, mask);
                 }
                 Some(component) => {
                     klass = self.load_from_image(klass, offset_of!(Klass, component));
@@ -202,15 +204,18 @@ impl Lowering<'_> {
         let place = self.inputs.layout.klasses.get(self.inputs.program, target)?;
         if self.inputs.program.class(target).is_interface() {
             let bits = self.load_from_image(klass, offset_of!(Klass, interface_bits));
-            let byte = self.ins().uload8(I32, MemFlagsData::trusted(), bits, (place.interface_number / 8) as i32);
-            return Ok(self.lacks_bits(byte, 1 << (place.interface_number % 8)));
+            let (bits, offset) = self.at_placed_offset(bits, place.interface_number / 8, 0);
+            let byte = self.ins().uload8(I32, MemFlagsData::trusted(), bits, offset);
+            let mask = self.hole(I32, 1 << (place.interface_number % 8));
+            return Ok(self.lacks_bits(byte, mask));
         }
         let is_outside = self.is_outside(klass, &(place.address..place.subclasses_end));
         if !self.reads_klass(target) {
             return Ok(is_outside);
         }
         let superclass = self.load_from_image(klass, offset_of!(Klass, superclass));
-        let is_no_child = self.ins().icmp_imm_u(IntCC::NotEqual, superclass, i64::from(place.address));
+        let wanted = self.address(place.address);
+        let is_no_child = self.ins().icmp(IntCC::NotEqual, superclass, wanted);
         Ok(self.ins().band(is_outside, is_no_child))
     }
 
@@ -220,12 +225,13 @@ impl Lowering<'_> {
     }
 
     fn is_outside(&mut self, klass: Value, range: &Range<u32>) -> Value {
-        let distance = self.ins().iadd_imm_s(klass, -i64::from(range.start));
-        self.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, distance, range.len() as i64)
+        let (back, length) = (self.placed(I64, -i64::from(range.start)), self.placed(I64, range.len() as i64));
+        let distance = self.ins().iadd(klass, back);
+        self.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, distance, length)
     }
 
-    fn lacks_bits(&mut self, value: Value, bits: u32) -> Value {
-        let present = self.ins().band_imm_u(value, i64::from(bits));
+    fn lacks_bits(&mut self, value: Value, bits: Value) -> Value {
+        let present = self.ins().band(value, bits);
         self.ins().icmp_imm_s(IntCC::Equal, present, 0)
     }
 }

@@ -3,7 +3,6 @@
 //! An object that is locked stays live until it is unlocked, so at a safepoint it is in its slot or is a constant. The
 //! runtime checks who owns each object that it is told of, so where paths with different locks meet, either will do.
 
-use cranelift_codegen::CompiledCode;
 use cranelift_codegen::ir::{Inst, SourceLoc, StackSlot};
 use cranelift_entity::{EntityRef, PrimaryMap};
 use javaot_abi::diagnosis::HeldLock;
@@ -104,8 +103,10 @@ impl Lowering<'_> {
 
 impl LockSites {
     /// Neighbouring calls under the same locks share their records.
-    pub fn ranges(&self, sites: &[CallSite], code: &CompiledCode) -> Vec<HeldLock> {
-        let Some(layout) = code.buffer.frame_layout().filter(|_| !self.copies.is_empty()) else { return Vec::new() };
+    pub fn ranges(&self, sites: &[CallSite], frame_size: u32, slots: &[u32]) -> Vec<HeldLock> {
+        if self.copies.is_empty() {
+            return Vec::new();
+        }
         let locks_at = |site: &CallSite| Some(&self.copies[site.frame.index().checked_sub(self.first_copy.index())?].1);
         let calls = &sites[..sites.partition_point(|site| !site.is_null_access)];
         let mut records = Vec::new();
@@ -113,7 +114,7 @@ impl LockSites {
             let (first, last) = (run[0].return_offset, run[run.len() - 1].return_offset);
             records.extend(locks_at(&run[0]).into_iter().flatten().rev().map(|&(place, depth)| {
                 let place = match place {
-                    Place::Slot(slot) => layout.frame_to_fp_offset - layout.stackslots[slot].offset,
+                    Place::Slot(slot) => frame_size - slots[slot.index()],
                     Place::Address(address) => address,
                 };
                 HeldLock { first, last, depth, place }

@@ -101,7 +101,7 @@ impl Lowering<'_> {
         let is_extended = |wide| self.is_word(wide) || self.wide_indices.contains(&wide);
         match self.definition(value) {
             Some(InstructionData::Unary { opcode: Opcode::Ireduce, arg }) if is_extended(arg) => arg,
-            Some(InstructionData::UnaryImm { imm, .. }) => self.address(imm.bits() as u32),
+            Some(InstructionData::UnaryImm { imm, .. }) => self.ins().iconst(I64, i64::from(imm.bits() as u32)),
             _ => self.ins().uextend(I64, value),
         }
     }

@@ -37,6 +37,7 @@ use self::checks::Probe;
 use self::control::{Arrival, BlockEntry};
 use self::held_locks::{HeldLocks, LockSites};
 use self::references::{Held, Slots};
+use super::holes::Holes;
 use super::survey::{Survey, is_movable};
 use super::{Inputs, Symbol};
 use crate::ir::{Block, Edge, Frame, FrameId, Graph, Op, Terminator, Value, VectorOp};
@@ -55,10 +56,17 @@ pub struct Lowered {
     pub frames: PrimaryMap<FrameId, Frame>,
     pub dispatched: Vec<MethodId>,
     pub locks: LockSites,
+    pub holes: Holes,
 }
 
 /// Fills the empty `function`. With `quick`, it prefers calls of stubs to inline fast paths.
-pub fn lower(inputs: Inputs, graph: &Graph, quick: bool, function: &mut clif::Function) -> Result<Lowered> {
+pub fn lower(
+    inputs: Inputs,
+    graph: &Graph,
+    quick: bool,
+    with_holes: bool,
+    function: &mut clif::Function,
+) -> Result<Lowered> {
     let survey = Survey::new(graph);
     ensure!(survey.flow.is_reducible, "the graph is irreducible");
     ensure!(survey.live_in[graph.entry].is_empty(), "{:?} are used but not defined", survey.live_in[graph.entry]);
@@ -78,6 +86,7 @@ pub fn lower(inputs: Inputs, graph: &Graph, quick: bool, function: &mut clif::Fu
         graph,
         survey: &survey,
         quick,
+        holes: with_holes.then(Holes::default),
         cursor: FuncCursor::new(function),
         values: SecondaryMap::with_capacity(graph.values.len()),
         wide_indices: Vec::new(),
@@ -106,7 +115,8 @@ pub fn lower(inputs: Inputs, graph: &Graph, quick: bool, function: &mut clif::Fu
     lowering.cursor.set_srcloc(SourceLoc::default());
     lowering.close_loops()?;
     let locks = lowering.locks.finish(&mut frames);
-    Ok(Lowered { symbols: lowering.imports.into_symbols(), frames, dispatched: lowering.dispatched, locks })
+    let holes = lowering.holes.unwrap_or_default();
+    Ok(Lowered { symbols: lowering.imports.into_symbols(), frames, dispatched: lowering.dispatched, locks, holes })
 }
 
 /// Where the current operation throws to.
@@ -121,6 +131,8 @@ struct Lowering<'a> {
     graph: &'a Graph,
     survey: &'a Survey,
     quick: bool,
+    /// `None` if addresses are plain constants.
+    holes: Option<Holes>,
     cursor: FuncCursor<'a>,
 
     /// Every value but constants and movable references.
@@ -405,7 +417,30 @@ impl<'a> Lowering<'a> {
     }
 
     fn address(&mut self, address: u32) -> clif::Value {
-        self.ins().iconst(I64, i64::from(address))
+        self.placed(I64, address)
+    }
+
+    /// A number that the layout chose, and that may differ after any edit of the program.
+    fn placed(&mut self, ty: Type, number: impl Into<i64>) -> clif::Value {
+        let number = number.into();
+        // A hole would make the instruction longer.
+        if i8::try_from(number).is_ok() { self.ins().iconst(ty, number) } else { self.hole(ty, number) }
+    }
+
+    fn hole(&mut self, ty: Type, number: i64) -> clif::Value {
+        match &mut self.holes {
+            Some(holes) => holes.value(&mut self.cursor, ty, number),
+            None => self.ins().iconst(ty, number),
+        }
+    }
+
+    /// The base and the offset for an access at an offset that the layout chose. Below `stable`, edits seldom change it.
+    fn at_placed_offset(&mut self, base: clif::Value, offset: u32, stable: u32) -> (clif::Value, i32) {
+        if self.holes.is_none() || offset < stable {
+            return (base, offset as i32);
+        }
+        let offset = self.hole(I64, offset.into());
+        (self.ins().iadd(base, offset), 0)
     }
 
     fn value_type(&self, value: clif::Value) -> Type {

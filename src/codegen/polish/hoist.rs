@@ -52,14 +52,16 @@ impl Hoister<'_> {
     /// Whether it costs less than the register that would hold its value. Most of these fold into their users.
     fn is_light(&self, instruction: Inst) -> bool {
         let dfg = &self.function.dfg;
-        let is_constant =
-            |&value: &Value| dfg.value_def(value).inst().is_some_and(|it| dfg.insts[it].opcode() == Opcode::Iconst);
+        let is_constant = |&value: &Value| {
+            let opcode = dfg.value_def(value).inst().map(|it| dfg.insts[it].opcode());
+            matches!(opcode, Some(Opcode::Iconst | Opcode::SymbolValue))
+        };
         match dfg.insts[instruction].opcode() {
             Opcode::Fdiv | Opcode::Sqrt | Opcode::Fmul | Opcode::FcvtFromSint | Opcode::FcvtToSintSat => false,
             Opcode::Imul | Opcode::Smulhi => false,
             _ if self.calls || !self.found.is_innermost => true,
             _ if dfg.value_type(dfg.first_result(instruction)).is_vector() => false,
-            Opcode::Iconst | Opcode::StackAddr | Opcode::Icmp | Opcode::Fcmp => true,
+            Opcode::Iconst | Opcode::SymbolValue | Opcode::StackAddr | Opcode::Icmp | Opcode::Fcmp => true,
             Opcode::Uextend | Opcode::Sextend | Opcode::Ireduce => true,
             Opcode::Iadd | Opcode::Isub | Opcode::Band | Opcode::Bor | Opcode::Bxor | Opcode::Ishl => {
                 dfg.inst_args(instruction).iter().any(is_constant)

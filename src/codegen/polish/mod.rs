@@ -26,7 +26,7 @@ pub fn polish(function: &mut Function) -> DominatorTree {
     order.as_dominator_tree(function)
 }
 
-fn is_pure(function: &Function, instruction: Inst) -> bool {
+pub fn is_pure(function: &Function, instruction: Inst) -> bool {
     let opcode = function.dfg.insts[instruction].opcode();
     let has_effect = opcode.can_load() || opcode.can_store() || opcode.can_trap() || opcode.other_side_effects();
     !has_effect && !opcode.is_call() && function.dfg.inst_results(instruction).len() == 1

@@ -10,7 +10,7 @@ mod place;
 
 use smallvec::SmallVec;
 
-use super::CompiledMethod;
+use super::machine_code::MachineCode;
 
 #[derive(Debug)]
 enum Form {
@@ -68,7 +68,7 @@ impl Listing<'_> {
 }
 
 /// `block_starts` tell where jump tables end. Code that cannot be taken apart with certainty stays as it is.
-pub fn shorten(method: &mut CompiledMethod, block_starts: &[u32]) {
+pub fn shorten(method: &mut MachineCode, block_starts: &[u32]) {
     let handlers = method.sites.iter().filter_map(|site| site.handler_offset);
     let Some(mut listing) = decode::decode(&method.code, block_starts, handlers) else { return };
     peephole::simplify(&mut listing.pieces);
@@ -80,7 +80,6 @@ pub fn shorten(method: &mut CompiledMethod, block_starts: &[u32]) {
         site.return_offset = moved_end(site.return_offset);
         site.handler_offset = site.handler_offset.map(|handler| listing.moved(handler));
     }
-    method.locks.iter_mut().for_each(|lock| (lock.first, lock.last) = (moved_end(lock.first), moved_end(lock.last)));
     method.lines.iter_mut().for_each(|line| line.0 = listing.moved(line.0));
     drop(listing);
     (method.code, method.alignment) = (code, alignment);

@@ -128,7 +128,7 @@ fn words<const N: usize>(bytes: &[u8], first: usize) -> [u32; N] {
 }
 
 #[inline]
-pub(crate) fn take_numbers<const N: usize>(bytes: &mut &[u8]) -> [u32; N] {
+pub fn take_numbers<const N: usize>(bytes: &mut &[u8]) -> [u32; N] {
     std::array::from_fn(|_| {
         let (mut number, mut shift) = (0, 0);
         while let Some(&byte) = bytes.split_off_first() {

@@ -138,7 +138,7 @@ fn distance(from: u32, to: u32) -> u32 {
     (distance << 1 ^ distance >> 31) as u32
 }
 
-pub(crate) fn push_numbers(bytes: &mut Vec<u8>, numbers: &[u32]) {
+pub fn push_numbers(bytes: &mut Vec<u8>, numbers: &[u32]) {
     for &(mut number) in numbers {
         while number >= 0x80 {
             bytes.push(number as u8 | 0x80);

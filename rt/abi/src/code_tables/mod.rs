@@ -15,10 +15,10 @@
 mod decode;
 mod encode;
 
-pub(crate) use decode::take_numbers;
+pub use decode::take_numbers;
 pub use decode::{CodeTables, Frames, Handler, SiteEntry};
 pub use encode::Encoder;
-pub(crate) use encode::push_numbers;
+pub use encode::push_numbers;
 
 const BLOCK_SIZE: u32 = 128;
 const HAS_HANDLER: u8 = 0x80;
