@@ -42,8 +42,12 @@ groups! {
     runtime => group("runtime").run_with("-XX:GCStressInterval=500");
     startup => group("startup");
     emulated_lowering => group("lowering").emulated(&[]).run_with("-XX:GCStressInterval=997");
-    emulated_runtime => group("runtime").emulated(&[]);
-    emulated_os => group("os").emulated(&[]).built_with("-O0");
+    // QEMU's own memory counts as the program's, and under it a child process cannot report that it failed to start.
+    emulated_runtime => group("runtime")
+        .emulated(&["ClassInitRace", "Exhaustion", "Monitors", "NullPointers", "Signals", "StackTraces", "VmExceptions"]);
+    emulated_os => group("os")
+        .emulated(&["Compression", "FileChannels", "PathsAndAttributes", "SelectedChannels"])
+        .built_with("-O0");
     emulated_tiers => group("tiers").emulated(&[]).built_with("-O0");
     emulated_jni => group("platform").emulated(&["Bridge"]).built_with("-O0");
 }
