@@ -13,7 +13,7 @@ use super::{answer, say};
 use crate::classpath::{ClassPath, Jdk};
 use crate::model::Program;
 use crate::problem::problem;
-use crate::profile::hotspot::{self, JavaCommand, Replays};
+use crate::profile::hotspot::{self, JavaCommand, Observed};
 use crate::profile::{self, Counting, Draft, Fit, Profiling};
 
 /// Makes an instrumented build count every edge instead of deriving most counts.
@@ -119,8 +119,8 @@ pub fn run(command: &ProfileCommand, jdk: Option<&Path>) -> Result<()> {
         ProfileCommand::Import { output, class_path, replay_files } => {
             let entries: Vec<_> = class_path.iter().flat_map(|path| entries(path)).collect();
             refuse_to_replace(output, &[&entries[..], replay_files].concat())?;
-            let (draft, replays) = (Draft::new(output)?, Replays::read(replay_files)?);
-            write(draft, replays, &load(&Jdk::find(jdk)?, &entries, None)?, output)
+            let (draft, observed) = (Draft::new(output)?, Observed::in_replay_files(replay_files)?);
+            write(draft, observed, &load(&Jdk::find(jdk)?, &entries, None)?, output)
         }
         ProfileCommand::Merge { output, profiles } => Draft::new(output)?.write(profile::read(profiles)?),
         ProfileCommand::Show { profiles, filter, top } => {
@@ -138,8 +138,8 @@ fn record(jdk: &Jdk, output: &Path, command: &[OsString]) -> Result<()> {
     // A draft that lasted through the run would be in the program's sight.
     Draft::new(output)?;
     let program = load(jdk, &entries, module.as_deref())?;
-    let (replays, status) = hotspot::record(&java, jdk)?;
-    write(Draft::new(output)?, replays, &program, output)?;
+    let (observed, status) = hotspot::record(&java, jdk)?;
+    write(Draft::new(output)?, observed, &program, output)?;
     std::process::exit(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1))
 }
 
@@ -151,8 +151,8 @@ fn load(jdk: &Jdk, entries: &[PathBuf], module: Option<&str>) -> Result<Program>
     Program::new(Box::leak(Box::new(ClassPath::open_with_module(jdk, entries, module)?)))
 }
 
-fn write(draft: Draft, replays: Replays, program: &Program, output: &Path) -> Result<()> {
-    let (profile, missing) = replays.into_profile(program);
+fn write(draft: Draft, observed: Observed, program: &Program, output: &Path) -> Result<()> {
+    let (profile, missing) = observed.into_profile(program);
     let [methods, missing] = [profile.methods.len(), missing].map(|count| HumanCount(count as u64));
     draft.write(profile)?;
     if missing.0 > 0 {

@@ -5,6 +5,7 @@
 use noak::reader::attributes::{AttributeContent, RawInstruction};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::classfile::{Loadable, MemberRef};
 use super::{ClassId, Instruction, MethodId, Program};
 
 type Indexed = (usize, RawInstruction<'static>);
@@ -98,6 +99,24 @@ impl Program {
             }
         };
         xxh3_64(&bytes) as u32
+    }
+
+    /// Each instruction in the class that makes a lambda, as a method and a bytecode index, with the lambda's body.
+    pub fn lambda_sites(&self, class: ClassId) -> Vec<(MethodId, u16, MemberRef)> {
+        let body_of = |method: MethodId, instruction: &RawInstruction| {
+            let RawInstruction::InvokeDynamic { index } = instruction else { return None };
+            let file = self.method(method).raw_code.as_ref()?.file;
+            match file.bootstrap(file.dynamic_ref(index.as_u16()).ok()?.bootstrap).ok()?.1[..] {
+                [Loadable::MethodType(_), Loadable::MethodHandle(_, body), ..] => Some(body),
+                _ => None,
+            }
+        };
+        let mut sites = Vec::new();
+        for &method in &self.class(class).methods {
+            let instructions = self.raw_instructions(method).into_iter().flat_map(|code| code.0);
+            sites.extend(instructions.filter_map(|(index, it)| Some((method, index as u16, body_of(method, &it)?))));
+        }
+        sites
     }
 
     /// The bytecode indices that the switch at an index leads to: its default, then each row of its table.

@@ -23,6 +23,7 @@ mod knowledge;
 mod locks;
 mod loops;
 mod outline;
+mod paths;
 mod probes;
 mod rewrite;
 mod select;
@@ -208,7 +209,9 @@ impl<'a> Optimizer<'a> {
         if let Some(journal) = unit.inliner.journal {
             self.journals.lock().expect("nothing panics with the lock").insert(method, journal);
         }
-        if level == Level::Full && !self.skipped.iter().any(|name| name == "specialize") {
+        // Counters are found by their method's id, and that of a twin depends on timing.
+        let may_have_twins = level == Level::Full && known.world.probing.is_none();
+        if may_have_twins && !self.skipped.iter().any(|name| name == "specialize") {
             self.twins.redirect_calls(known, &mut unit.graph, meaning.as_ref());
         }
         Graph { method, ..unit.graph }

@@ -152,7 +152,7 @@ fn coverage_tells_what_ran_and_in_which_order() {
 }
 
 #[test]
-fn a_profile_guides_inlining_and_the_build_is_reproducible() {
+fn a_guided_build_is_reproducible() {
     LazyLock::force(&TRAINED);
     let said = build("--profile-use trained.profile -o guided -j1");
     assert!(said.contains("0 are stale, 0 are not in the program"), "{said}");
@@ -160,6 +160,19 @@ fn a_profile_guides_inlining_and_the_build_is_reproducible() {
     build("--profile-use trained.profile -o guided-again -j3");
     let [first, second] = ["guided", "guided-again"].map(|name| fs::read(FOLDER.join(name)).unwrap());
     assert!(first == second);
+}
+
+#[test]
+fn the_usual_path_keeps_its_iterator_in_registers() {
+    LazyLock::force(&TRAINED);
+    let mut command = javaot_in(&FOLDER, &format!("build {PROGRAM} --profile-use trained.profile -o split -j1"));
+    let printed = String::from_utf8(succeed(command.env("JAVAOT_PRINT_IR", "Workload.")).stderr).unwrap();
+    let after =
+        |pass: &str| printed.split(pass).skip(1).filter_map(|rest| rest.split("\n\n").next()).collect::<String>();
+    assert!(after("after inline:").contains("new ArrayList$Itr"));
+    let finished = after("after tidy:");
+    assert!(finished.contains("has_class ArrayList ") && !finished.contains("new ArrayList$Itr"), "{finished}");
+    assert_eq!(stdout(&mut executable("split", "race")), SUM);
 }
 
 fn scramble(counts: &mut Counts, classes: &[Event], random: &mut fastrand::Rng) {
@@ -293,11 +306,12 @@ const EAGER: &str = "-Xbatch -XX:CompileCommand=compileonly,Workload::* -XX:Comp
 #[test]
 fn a_run_under_java_is_recorded_without_a_trace() {
     let folder = scratch("profiles-recorded");
-    let mut command = javaot_in(&folder, &format!("profile record -o app.profile -- java {EAGER} -cp"));
+    let mut command = javaot_in(&folder, "profile record -o app.profile -- java -Xbatch -cp");
     let output = command.arg(FOLDER.join("classes")).args(["Workload", "exit"]).output().unwrap();
     assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stdout)), (Some(3), SUM));
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     assert_is_hotspots(&read(folder.join("app.profile")));
+    assert_eq!(totals(&read(folder.join("app.profile")), "weekday").0, 60_000);
     let said = build("--profile-use ../profiles-recorded/app.profile -o recorded");
     assert!(said.contains(" 0 are stale"), "{said}");
     assert_eq!(stdout(&mut executable("recorded", "race")), SUM);

@@ -1,4 +1,9 @@
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedList;
+import java.util.List;
 import java.util.function.IntUnaryOperator;
 
 /** Does things whose counts are known. The tests of profiles name its methods and their bytecode indices. */
@@ -90,6 +95,26 @@ public class Workload {
         return sum;
     }
 
+    static int total(Collection<Integer> numbers) {
+        int total = 0;
+        for (int number : numbers) {
+            total += number;
+        }
+        return total;
+    }
+
+    /** Only the mode that no profile is trained on passes other collections than an {@code ArrayList}. */
+    static void addUp(boolean isVaried) {
+        List<Integer> numbers = List.of(1, 2, 3);
+        List<Collection<Integer>> all =
+                List.of(new ArrayList<>(numbers), new LinkedList<>(numbers), new ArrayDeque<>(numbers), numbers);
+        for (int i = 0; i < 200; i++) {
+            if (total(all.get(isVaried ? i % 4 : 0)) != 6) {
+                throw new AssertionError();
+            }
+        }
+    }
+
     static int shared(int i) {
         return i % 4 == 0 ? Integer.toString(i).length() : 0;
     }
@@ -119,6 +144,9 @@ public class Workload {
     }
 
     public static void main(String[] args) throws Exception {
+        for (int i = 0; i < 300; i++) {
+            addUp(args[0].equals("race"));
+        }
         System.out.println(work(args.length > 1 ? Integer.parseInt(args[1]) : ROUNDS));
         switch (args[0]) {
             case "exit" -> descend(5);

@@ -3,7 +3,7 @@
 //! None of them moves a check or lets one fail anywhere else. Where a pass wants a loop with less in it, it puts a copy
 //! in front, behind tests that make the copy safe. The original does the turns that are left, and all the throwing.
 
-mod copy;
+pub(super) mod copy;
 mod pen;
 mod plan;
 mod polls;

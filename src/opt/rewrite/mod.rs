@@ -58,6 +58,7 @@ pub(super) fn first(known: &Knowledge, graph: &Graph, outline: &Outline, level: 
 /// round's types, constants and replaced objects may resolve more.
 pub(super) fn inline_again(known: &Knowledge, unit: &mut Unit) {
     while unit.is_unsettled || unit.inliner.may_go_on() {
+        super::paths::split_paths(known, unit);
         let outline = Outline::new(known, &unit.graph);
         if !unit.inliner.begin_late_round(outline.size, unit.is_unsettled) {
             break;

@@ -1,4 +1,4 @@
-//! A `java` command line: where it finds the program's classes, and the same command with replay files turned on.
+//! A `java` command line: where it finds the program's classes, and the same command with counting turned on.
 
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -9,12 +9,24 @@ use anyhow::Result;
 use crate::classpath::Jdk;
 use crate::problem::problem;
 
-/// The second hides the line with which HotSpot announces each file. Calls get room for more than two receivers.
-const OPTIONS: [&str; 4] = [
+/// How many receivers HotSpot is to count at each call. This is the most that it can.
+pub const RECEIVERS: u64 = 8;
+
+const OPTIONS: [&str; 11] = [
+    // The counts go to the log at the exit, and nothing goes to the program's output.
     "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:+PrintMethodData",
+    "-XX:+LogVMOutput",
     "-XX:-DisplayVMOutput",
-    "-XX:CompileCommand=DumpReplay,*::*",
-    "-XX:TypeProfileWidth=8",
+    // C2's code would stop counting.
+    "-XX:TieredStopAtLevel=3",
+    // Counting starts after about ten calls, or a thousand turns of a loop.
+    "-XX:Tier0InvokeNotifyFreqLog=3",
+    "-XX:Tier3InvocationThreshold=8",
+    "-XX:Tier3MinInvocationThreshold=1",
+    "-XX:Tier3CompileThreshold=500",
+    "-XX:Tier3BackEdgeThreshold=1000",
+    "-XX:Tier3LoadFeedback=1000",
 ];
 
 /// The launcher's options, other than those that name the program, whose value is the next word.
@@ -51,9 +63,10 @@ impl<'a> JavaCommand<'a> {
     }
 
     /// A bare `java` is the JDK's that builds use, whose class library the profile must describe.
-    pub(super) fn recording(&self, jdk: &Jdk) -> Command {
+    pub(super) fn recording(&self, jdk: &Jdk, log: &Path) -> Command {
         let mut command = Command::new(if self.launcher == "java" { jdk.tool("java") } else { self.launcher.into() });
-        command.args(OPTIONS).args(self.arguments);
+        let log_option = OsString::from_iter([OsStr::new("-XX:LogFile="), log.as_os_str()]);
+        command.args(OPTIONS).arg(format!("-XX:TypeProfileWidth={RECEIVERS}")).arg(log_option).args(self.arguments);
         command
     }
 

@@ -9,38 +9,13 @@
 //! <appendix> argL0 ;`.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::str::SplitAsciiWhitespace as Words;
 
 use super::method_data::MethodData;
+use super::{Name, Observation};
 use crate::model::site_name;
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Name {
-    pub class: String,
-    pub name: String,
-    pub descriptor: String,
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}.{}{}", self.class, self.name, self.descriptor)
-    }
-}
-
-pub struct Observation {
-    pub method: Name,
-    pub entries: u64,
-    pub data: MethodData,
-}
-
-/// Whether HotSpot has finished writing the file, whose last line says what was compiled.
-pub fn is_whole(file: &[u8]) -> bool {
-    let last = file.strip_suffix(b"\n").and_then(|lines| lines.rsplit(|&byte| byte == b'\n').next());
-    last.is_some_and(|line| line.starts_with(b"compile "))
-}
-
-pub fn parse(text: &str) -> Result<Vec<Observation>, String> {
+pub(super) fn parse(text: &str) -> Result<Vec<Observation>, String> {
     let (mut observations, mut is_replay) = (Vec::new(), false);
     for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
         let mut words = line.split_ascii_whitespace();
@@ -69,7 +44,7 @@ fn invocations(method: Name, words: &mut Words) -> Option<Observation> {
     // The counter's lowest bit is a flag. The invocations are 1 even for a method that has never run.
     let [counter, _, invocations] = [count(words)?, count(words)?, count(words)?];
     let entries = if counter == 0 && invocations <= 1 { 0 } else { invocations.max(counter / 2) };
-    Some(Observation { method, entries, data: MethodData::default() })
+    Some(Observation { method, entries, ..Observation::default() })
 }
 
 fn method_data(method: Name, words: &mut Words) -> Option<Observation> {
@@ -79,7 +54,7 @@ fn method_data(method: Name, words: &mut Words) -> Option<Observation> {
         list("data", words, |words| u64::from_str_radix(words.next()?.strip_prefix("0x").unwrap_or("0"), 16).ok())?;
     let classes = list("oops", words, |words| Some((count(words)? as usize, class(words)?)))?;
     let classes: BTreeMap<_, _> = classes.into_iter().filter_map(|(cell, class)| Some((cell, class?))).collect();
-    Some(Observation { method, entries, data: MethodData::decode(&cells, &classes)? })
+    Some(Observation { method, entries, data: MethodData::decode(&cells, &classes)?, callees: Vec::new() })
 }
 
 fn count(words: &mut Words) -> Option<u64> {

@@ -20,7 +20,7 @@ pub const FILE_VARIABLE: &str = "JAVAOT_PROFILE_FILE";
 pub enum Source {
     /// Exact counts of whole runs.
     Instrumented,
-    /// Counts from while HotSpot warmed up, of the methods that it compiled.
+    /// Counts of the methods that HotSpot found warm, from then on.
     HotSpot,
     /// A count other than 0 says only that something happened.
     Coverage,
