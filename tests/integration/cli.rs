@@ -25,7 +25,7 @@ fn class(name: &'static str) -> (&'static str, Vec<u8>) {
 }
 
 /// A folder with `app.jar`, whose manifest leads to `lib/words.jar`.
-pub fn application(name: &str) -> PathBuf {
+fn application(name: &str) -> PathBuf {
     let folder = scratch(name);
     let manifest = (MANIFEST, "Main-Class: app.Main\nClass-Path: lib/words.jar\n".into());
     write_jar(folder.join("app.jar"), &[manifest, class("app/Main.class")]);

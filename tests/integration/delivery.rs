@@ -7,7 +7,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::cli::{application, assert_rejected, javaot_in};
+use crate::cli::{assert_rejected, javaot_in};
 use crate::support::{JDK, compile_java, javaot, maven, project, scratch, stdout, succeed};
 
 fn objects(output: &[u8]) -> Vec<Value> {
@@ -46,10 +46,15 @@ fn a_bad_argument_file_is_named() {
 
 #[test]
 fn a_static_executable_runs_in_an_empty_root_and_its_build_reports_in_json() {
-    let folder = application("delivery-static");
+    let folder = scratch("delivery-static");
+    let source = "class Lone { public static void main(String[] args) {
+        int distinct = new java.security.SecureRandom().longs(3).distinct().toArray().length;
+        System.out.println(args[0].toUpperCase() + \" \" + distinct + \" \" + Thread.activeCount()); } }";
+    fs::write(folder.join("Lone.java"), source).unwrap();
+    compile_java([folder.join("Lone.java")], &[], &folder);
     let root = scratch(folder.join("root"));
-    let output =
-        succeed(&mut javaot_in(&folder, "build -O0 app.jar --static -Dgreeting=hi -o root/app --message-format json"));
+    let build = "build -O0 -cp . --main-class Lone --static -o root/app --message-format json";
+    let output = succeed(&mut javaot_in(&folder, build));
     let messages = objects(&output.stdout);
     assert!(output.stderr.is_empty());
     assert!(messages.iter().any(|message| message["stage"] == "Linking" && message["seconds"].is_f64()));
@@ -59,7 +64,7 @@ fn a_static_executable_runs_in_an_empty_root_and_its_build_reports_in_json() {
     // Other users may change their root only in a namespace of their own.
     let mut jailed = Command::new("unshare");
     jailed.args((file.uid() != 0).then_some("--map-root-user")).arg("--root").arg(&root).arg("/app");
-    assert_eq!(stdout(&mut jailed), "hi\n");
+    assert_eq!(stdout(jailed.arg("né").env("LC_ALL", "C.UTF-8")), "NÉ 3 1\n");
 }
 
 #[test]

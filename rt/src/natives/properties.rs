@@ -23,9 +23,15 @@ fn locale_item(category: c_int, item: libc::nl_item, fallback: &'static std::ffi
     }
 }
 
+/// glibc keeps even the locale `C.UTF-8` in files, which the root folder of a static executable may lack.
+fn asks_for_plain_utf8() -> bool {
+    let name = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().filter_map(std::env::var_os).find(|name| !name.is_empty());
+    name.is_some_and(|name| name == "C.UTF-8" || name == "C.utf8")
+}
+
 natives! {
     leaf "javaot/boot/Host.codeset()J" fn codeset() -> *const c_char {
-        locale_item(libc::LC_CTYPE, libc::CODESET, c"ANSI_X3.4-1968")
+        locale_item(libc::LC_CTYPE, libc::CODESET, if asks_for_plain_utf8() { c"UTF-8" } else { c"ANSI_X3.4-1968" })
     }
 
     leaf "javaot/boot/Host.localeName(Z)J" fn locale_name(for_messages: i32) -> *const c_char {

@@ -64,6 +64,8 @@ public final class Posix {
 
     public static native long mmap(long address, long length, int protection, int flags, int fd, long offset);
     public static native int munmap(long address, long length);
+
+    public static native int getrandom(long buffer, int length, int flags);
     public static native int msync(long address, long length, int flags);
     public static native int madvise(long address, long length, int advice);
     public static native int mincore(long address, long length, long residency);

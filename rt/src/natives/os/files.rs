@@ -21,6 +21,7 @@ system_calls! {
     once "javaot/os/Posix.sendfile(IIJJ)J" sendfile(to: i32, from: i32, position_address: i64, count: i64) -> i64;
     once "javaot/os/Posix.copyFileRange(IJIJJI)J"
         copy_file_range(from: i32, from_position: i64, to: i32, to_position: i64, count: i64, flags: i32) -> i64;
+    restarting "javaot/os/Posix.getrandom(JII)I" getrandom(buffer: i64, length: i32, flags: i32) -> i32;
     once "javaot/os/Posix.lseek(IJI)J" lseek(fd: i32, offset: i64, whence: i32) -> i64;
     restarting "javaot/os/Posix.ftruncate(IJ)I" ftruncate(fd: i32, length: i64) -> i32;
     restarting "javaot/os/Posix.fsync(I)I" fsync(fd: i32) -> i32;
