@@ -68,8 +68,9 @@ fn build_runtime(out: &Path, target: &str) -> Result<PathBuf, Box<dyn Error>> {
         .args(["build", "--quiet", "--package", "javaot-rt", "--profile", "runtime", "--target", target])
         .arg("--target-dir")
         .arg(&folder)
-        // Flags meant for the compiler, such as `target-cpu=native`, must not reach the executables that it makes.
-        .env("CARGO_ENCODED_RUSTFLAGS", "")
+        // Flags meant for the compiler, such as `target-cpu=native`, must not reach the executables that it makes. Nor
+        // must the user's home folder, which the locations of panics in dependencies would name.
+        .env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={}=", env::var("CARGO_HOME")?))
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .status()?;
     if !status.success() {
