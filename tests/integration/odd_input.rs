@@ -181,7 +181,10 @@ fn a_build_has_no_effects_and_leaves_no_trace_of_its_machine() {
     assert!(listener.accept().is_err() && !folder.join("written").exists());
     assert_eq!(run(&folder, &[]), "true\n");
     let executable = String::from_utf8_lossy(&fs::read(folder.join("app")).unwrap()).into_owned();
-    for trace in [Path::new("classified"), Path::new("odd-effects"), crate::support::project(), JDK.home()] {
+    let dependencies = Path::new(env!("CARGO_HOME"));
+    for trace in
+        [Path::new("classified"), Path::new("odd-effects"), crate::support::project(), JDK.home(), dependencies]
+    {
         assert!(!executable.contains(trace.to_str().unwrap()), "the executable holds {trace:?}");
     }
 }

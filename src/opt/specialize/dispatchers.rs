@@ -9,6 +9,9 @@ use crate::model::{Flags, MethodId};
 use crate::opt::call_graph::{index_of, propagate};
 use crate::opt::knowledge::Knowledge;
 
+/// A method that is passed more lambdas than this gets no twins: there would be one for each.
+const MOST_LAMBDA_SITES: u32 = 24;
+
 /// A bit for each of a method's first arguments.
 type Arguments = u16;
 
@@ -50,6 +53,9 @@ impl Dispatchers {
         propagate(&mut dispatches, &callers, (0..methods.len()).rev(), Dispatches::through);
         let mut result = Dispatchers::default();
         methods.into_iter().zip(dispatches).for_each(|(method, found)| result.0[method] = found);
+        for (method, _) in count_lambda_sites(known).iter().filter(|&(_, &sites)| sites > MOST_LAMBDA_SITES) {
+            result.0[method] = Dispatches::default();
+        }
         result
     }
 
@@ -62,6 +68,28 @@ impl Dispatchers {
         let mask = if is_repeated { self.0[method].anywhere } else { self.0[method].in_loops };
         (0..Arguments::BITS as usize).filter(move |index| mask >> index & 1 != 0)
     }
+}
+
+/// For each method, how many of the application's calls pass it a lambda of their own.
+fn count_lambda_sites(known: &Knowledge) -> SecondaryMap<MethodId, u32> {
+    let (program, mut sites) = (known.program, SecondaryMap::new());
+    for graph in known.world.methods.values() {
+        let is_lambda = |&value: &Value| {
+            let class = match graph.values[value].op {
+                Op::Call(Callee::Direct(factory)) => Some(program.method(factory).holder),
+                _ => graph.object(value).map(|object| known.heap.class_of(object)),
+            };
+            class
+                .map(|class| program.class(class))
+                .is_some_and(|it| it.flags.contains(Flags::HIDDEN) && !it.is_platform())
+        };
+        for node in graph.values.values() {
+            if let Op::Call(Callee::Direct(method)) = node.op {
+                sites[method] += u32::from(node.arguments.iter().any(is_lambda));
+            }
+        }
+    }
+    sites
 }
 
 fn survey(known: &Knowledge, method: MethodId) -> (Dispatches, Vec<(usize, Passing)>) {
