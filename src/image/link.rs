@@ -47,7 +47,7 @@ pub struct Linking {
 /// Finds out before a build starts whether it could link and write its output.
 pub fn check_toolchain(target: Architecture, output: &Path) -> Result<()> {
     runtime::archive_for(target)?;
-    run_linker(target, &["--version"], &scratch_folder(output)?).map(drop)
+    super::interrupts::deferring(|| run_linker(target, &["--version"], &scratch_folder(output)?).map(drop))
 }
 
 pub fn link(

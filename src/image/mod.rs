@@ -7,6 +7,7 @@ mod code;
 mod diagnosis;
 mod dwarf;
 mod elf;
+mod interrupts;
 mod itables;
 mod klasses;
 mod link;
@@ -60,7 +61,7 @@ pub fn write_executable(inputs: Inputs, compiled: &Compiled, linking: Linking, o
     let write_object = |file: &mut File| {
         time("object file", || elf::write(inputs.program, &segments, &code, compiled, linking.debug, file))
     };
-    link::link(&write_object, &segments, inputs.program.target.architecture, linking, output)
+    interrupts::deferring(|| link::link(&write_object, &segments, inputs.program.target.architecture, linking, output))
 }
 
 /// The segments that hold data, while they are written.

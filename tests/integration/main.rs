@@ -5,6 +5,7 @@ mod classpath;
 mod cli;
 mod delivery;
 mod diagnosis;
+mod faults;
 mod harness;
 mod inlining;
 mod ir;

@@ -10,6 +10,7 @@ use javaot::classpath::ClassPath;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
+use crate::faults::after;
 use crate::support::{JDK, compile_java, javaot, scratch, succeed, write_jar};
 
 const MANIFEST: &str = "META-INF/MANIFEST.MF";
@@ -34,14 +35,14 @@ pub fn replaced(bytes: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
 }
 
 /// A folder with the classes of a source that has a class `Main`.
-fn compiled(name: &str, source: &str) -> PathBuf {
+pub fn compiled(name: &str, source: &str) -> PathBuf {
     let folder = scratch(name);
     fs::write(folder.join("Main.java"), source).unwrap();
     compile_java([folder.join("Main.java")], &[], &folder);
     folder
 }
 
-fn build(folder: &Path, words: &str) -> Command {
+pub fn build(folder: &Path, words: &str) -> Command {
     let mut command = javaot();
     command.current_dir(folder).args(["build", "-o", "app"]).args(words.split(' '));
     command
@@ -127,12 +128,9 @@ fn input_over_a_limit_is_refused_quickly_and_in_little_memory() {
         ("bomb.jar", "cannot use `bomb.jar`: it unpacks to 3840 MiB, and the limit is 2048 MiB"),
         ("liar.jar", "cannot unpack `Main.class`"),
     ] {
-        let inner = build(&folder, &format!("--main-class Main -j2 {jar}"));
-        let mut capped = Command::new("prlimit");
-        capped.args(["--data=2000000000", "--cpu=60"]).arg(inner.get_program()).args(inner.get_args());
-        let output =
-            capped.envs(inner.get_envs().filter_map(|(key, value)| Some((key, value?)))).current_dir(&folder).output();
-        let (status, messages) = output.map(|it| (it.status, String::from_utf8(it.stderr).unwrap())).unwrap();
+        let command = build(&folder, &format!("--main-class Main -j2 {jar}"));
+        let output = after("ulimit -d 2000000; ulimit -t 60", &command).output().unwrap();
+        let (status, messages) = (output.status, String::from_utf8(output.stderr).unwrap());
         assert!(status.code() == Some(1) && messages.contains(cause), "{jar}: {status}\n{messages}");
     }
 }
