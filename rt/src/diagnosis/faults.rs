@@ -1,5 +1,5 @@
-//! The signals that a faulty instruction raises. Those that Java code expects become exceptions. Any other is reported
-//! with the Java stack, and then kills the process as it would have.
+//! The signals that a faulty instruction raises. Those that Java code expects become exceptions, or are mended. Any
+//! other is reported with the Java stack, and then kills the process as it would have.
 
 use std::ffi::{CStr, c_char};
 use std::sync::atomic::AtomicU64;
@@ -10,6 +10,7 @@ use javaot_abi::memory::NULL_PAGE_SIZE;
 use super::names::{JavaString, SourceFrame, Text, source_frames, thread_name};
 use super::{activity, handle_signal, locate, truncation};
 use crate::crash::print_line;
+use crate::gc::seals;
 use crate::stack::Frame;
 use crate::threads::Thread;
 use crate::{arch, image};
@@ -17,6 +18,8 @@ use crate::{arch, image};
 const MOST_FRAMES_SHOWN: usize = 128;
 /// The `si_code` of an access to an address that is not mapped.
 const SEGV_MAPERR: i32 = 1;
+/// That of an access which the page's protection forbids.
+const SEGV_ACCERR: i32 = 2;
 
 const SIGNALS: [(i32, &str); 5] = [
     (libc::SIGSEGV, "SIGSEGV"),
@@ -39,6 +42,7 @@ extern "C" fn on_fault(signal: i32, info: &libc::siginfo_t, context: &mut libc::
             if address < NULL_PAGE_SIZE as usize && image::code_tables().site(pc + 1).is_some() =>
         // SAFETY: the site shows that this is Java code, inside its frame.
         unsafe { arch::call_from_signal(context, pc + 1, image::header().null_pointer_entry) },
+        (libc::SIGSEGV, SEGV_ACCERR, Some(address)) if seals::break_at(address) => {}
         (libc::SIGBUS, libc::BUS_ADRERR, Some(address)) if truncation::survive(address) => {}
         _ => crash(signal, pc, address, frame_pointer),
     }

@@ -14,7 +14,7 @@ use super::sizing::Sizing;
 use super::slot_map::{BYTES_PER_MAP_BYTE, SlotMap};
 use super::space::{HUGE_PAGE, Space};
 use super::trace::Crew;
-use super::{cards, compact, hash, mark, scavenge, verify};
+use super::{cards, compact, hash, mark, scavenge, seals, verify};
 use crate::klass::Klass;
 use crate::mapping::{Mapping, PAGE_ALIGNMENT};
 use crate::object::{Object, Slot};
@@ -220,6 +220,7 @@ impl Heap {
 
     fn scavenge(&mut self, roots: &mut Roots) {
         let (start, eden_used) = (thread_time(), self.eden.used().len());
+        seals::seal_quiet_sections(self.old.used(), self.collections);
         let survival = scavenge::scavenge(self, self.sizing.tenuring_age, roots);
         self.empty_nursery();
         let promoted = self.finalizable[self.old_finalizables..].iter();
@@ -235,6 +236,7 @@ impl Heap {
     /// Returns whether an object of `size` fits afterwards.
     fn collect_fully(&mut self, kind: Collection, size: usize, roots: &mut Roots) -> bool {
         let (start, eden_used) = (thread_time(), self.eden.used().len());
+        seals::break_all();
         let marks = mark::mark(self, kind == Collection::LastResort, roots);
         // Under verification everything that can move does, which is what finds stale references.
         let top = compact::compact(self, marks, kind == Collection::Full && !self.verifies, roots);

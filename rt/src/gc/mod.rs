@@ -2,7 +2,8 @@
 //!
 //! Objects are born in the nursery's eden, are copied between two survivor spaces a few times ([`scavenge`]), and end
 //! in the old space, which a full collection marks and slides together ([`mark`], [`compact`]). Large objects start in
-//! the old space. [`cards`] finds references into the nursery, and [`sizing`] decides how large everything is.
+//! the old space. [`cards`] and [`seals`] find references into the nursery, and [`sizing`] decides how large
+//! everything is.
 //!
 //! [`heap`] and the modules beneath it know nothing of threads. This module joins them to the running program: it
 //! hands out allocation buffers, stops the world, and says where the roots are. The allocating thread collects,
@@ -18,6 +19,7 @@ pub mod log;
 mod mark;
 pub mod references;
 mod scavenge;
+pub mod seals;
 mod sizing;
 mod slot_map;
 mod space;

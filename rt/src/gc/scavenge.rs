@@ -18,6 +18,7 @@ use super::cards::{self, CARD_SIZE};
 use super::copy_buffer::{CopyBuffer, Frontier};
 use super::hash;
 use super::heap::{Heap, Roots, Scope};
+use super::seals::{self, SECTION_SIZE};
 use super::slot_map::SlotMap;
 use super::trace::{Item, Pipeline, STEP, Tracer};
 use crate::arch::prefetch;
@@ -28,8 +29,10 @@ use crate::object::{Object, Slot};
 const BATCH: usize = 128;
 /// Objects that start within so many bytes of each other are neighbours.
 const NEAR: usize = 80;
-/// Threads take the old space's cards in so many parts.
+/// Threads take the old space's cards in about so many parts, none of which spans two sections.
 const CARD_PARTS: usize = 256;
+/// How many dirty cards are fetched ahead of their scan.
+const CARDS_AHEAD: usize = 4;
 /// How far a copy may read and write past the end of an object.
 pub const OVERRUN: usize = 32;
 
@@ -51,7 +54,7 @@ pub fn scavenge(heap: &mut Heap, tenuring_age: u32, roots: &mut Roots) -> Surviv
         old: Frontier::new(heap.nursery_start),
         next_cards: AtomicUsize::new(heap.old.start),
         cards_end: old_top,
-        card_part: (heap.old.used().len() / CARD_PARTS + 1).next_multiple_of(128 * CARD_SIZE),
+        card_part: (heap.old.used().len() / CARD_PARTS).next_power_of_two().clamp(128 * CARD_SIZE, SECTION_SIZE),
         referent_offset: heap.image.referent_offset,
     };
     let mut scavenger = Scavenger {
@@ -109,6 +112,8 @@ struct Scavenger<'a> {
     old: CopyBuffer,
     /// The part of the old space whose cards this thread has yet to scan.
     cards: Range<usize>,
+    /// Dirty cards from there, on their way into the cache.
+    arriving_cards: Pipeline,
     stack: Vec<Item>,
     arriving: Pipeline,
     /// The slots that go ahead of the pipeline.
@@ -164,6 +169,7 @@ impl<'a> Scavenger<'a> {
             young: CopyBuffer::default(),
             old: CopyBuffer::default(),
             cards: 0..0,
+            arriving_cards: Pipeline::default(),
             stack: Vec::new(),
             arriving: Pipeline::default(),
             neighbours: Vec::new(),
@@ -192,15 +198,25 @@ impl<'a> Scavenger<'a> {
     #[inline(never)]
     fn scan_cards(&mut self) -> bool {
         while self.stack.len() < BATCH {
-            if let Some(card) = cards::next_dirty(&mut self.cards) {
+            while self.arriving_cards.len() < CARDS_AHEAD
+                && let Some(card) = cards::next_dirty(&mut self.cards)
+            {
+                self.old_slots.prefetch_card(card);
+                self.arriving_cards.push(card);
+            }
+            if let Some(card) = self.arriving_cards.pop() {
                 cards::clean(card);
-                self.old_slots.for_each_in_card(card, |slot| self.push(slot));
+                let push = |slot: Slot| self.stack.push(Item(slot.address()));
+                self.old_slots.for_each_in_card_from(card, self.nursery_start, push);
                 continue;
             }
             let &Shared { ref next_cards, cards_end, card_part, .. } = self.shared;
-            let advance = |start| (start < cards_end).then_some(start + card_part);
+            let end_of = |start: usize| cards_end.min((start | (card_part - 1)) + 1);
+            let advance = |start| (start < cards_end).then(|| end_of(start));
             let Ok(start) = next_cards.fetch_update(Relaxed, Relaxed, advance) else { break };
-            self.cards = start..cards_end.min(start + card_part);
+            if !seals::is_sealed(start) {
+                self.cards = start..end_of(start);
+            }
         }
         !self.stack.is_empty()
     }

@@ -17,7 +17,7 @@ const MIB: usize = 1 << 20;
 const FIRST_EDEN: usize = 2 * MIB;
 const SMALLEST_EDEN: usize = MIB / 4;
 /// Eden may grow to this, or to a quarter of what the other spaces hold.
-const ORDINARY_EDEN: usize = 96 * MIB;
+const ORDINARY_EDEN: usize = 88 * MIB;
 /// Saving 1% of the time is worth so many percent more memory.
 const PRICE_OF_TIME: f64 = 12.0;
 const SMALLEST_ROOM: usize = 24 * MIB;

@@ -8,9 +8,10 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use javaot_abi::klass::flags;
-use javaot_abi::object::REFERENCE_SIZE;
+use javaot_abi::object::{REFERENCE_SHIFT, REFERENCE_SIZE};
 
 use super::cards::CARD_SIZE;
+use crate::arch::prefetch;
 use crate::object::{Object, Slot};
 
 const SLOT_SIZE: usize = REFERENCE_SIZE as usize;
@@ -51,6 +52,25 @@ impl SlotMap {
             // SAFETY: the promise made to `new`.
             each_slot(half, unsafe { self.locate(half).0.cast::<u64>().read_unaligned() }).for_each(&mut visit);
         }
+    }
+
+    /// Visits those of the card's slots that refer to `least` or beyond. It compares all words at once, slots or not,
+    /// since a branch for each could not be predicted.
+    #[inline(always)]
+    pub fn for_each_in_card_from(self, card: usize, least: usize, mut visit: impl FnMut(Slot)) {
+        let least = (least >> REFERENCE_SHIFT) as u32;
+        for half in [card, card + CARD_SIZE / 2] {
+            // SAFETY: whole cards are mapped, and a card's slots are written only by the thread that scans it.
+            let words = unsafe { &*(half as *const [u32; 64]) };
+            let bits = self.word(half).load(Relaxed) & pack(std::array::from_fn(|at| u8::from(words[at] >= least)));
+            each_slot(half, bits).for_each(&mut visit);
+        }
+    }
+
+    /// Asks for a card and its part of the map to be brought into the cache.
+    #[inline(always)]
+    pub fn prefetch_card(self, card: usize) {
+        (card..card + CARD_SIZE).step_by(64).chain([self.locate(card).0 as usize]).for_each(prefetch);
     }
 
     /// The word for the [`BYTES_PER_MAP_WORD`] bytes from an address that is a multiple of that.
@@ -114,6 +134,13 @@ impl SlotMap {
             }
         }
     }
+}
+
+/// Makes a bit of each byte, which is 0 or 1.
+#[inline(always)]
+fn pack(bytes: [u8; 64]) -> u64 {
+    let pack_eight = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    bytes.as_chunks().0.iter().enumerate().fold(0, |bits, (index, eight)| bits | pack_eight(eight) << (8 * index))
 }
 
 /// The slots that some of the bits in the map's word for `address` stand for.

@@ -228,7 +228,12 @@ impl Pipeline {
 
     #[inline(always)]
     pub fn has_room(&self) -> bool {
-        self.entered - self.left < Pipeline::DEPTH
+        self.len() < Pipeline::DEPTH
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.entered - self.left
     }
 
     #[inline(always)]
