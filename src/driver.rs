@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::Result;
 
 use crate::analysis::{self, Reasons, Request, World};
+use crate::cache::Cache;
 use crate::classpath::ClassPath;
 use crate::layout::Layout;
 use crate::model::{Class, Program, Target};
@@ -60,6 +61,8 @@ pub struct Summary {
     pub compiled_methods: usize,
     /// Of those.
     pub percent_from_cache: usize,
+    /// Of those that are optimised in full.
+    pub percent_of_graphs_from_cache: usize,
     pub classes: usize,
     pub fit: Option<Fit>,
     /// Of the static initialisers that the program can ask for, how many ran at build time and how many did not.
@@ -110,9 +113,13 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
     progress.begin(Stage::Compilation);
     let (instrumenter, fit) = options.profiling.begin(&program, heap, &mut world)?;
     let layout = time("layout", || Layout::new(&program, heap, &world))?;
+    let cache = options.code_cache.as_ref().map(|folder| Cache::open(folder, output)).unwrap_or_default();
     let mut optimizer =
         Optimizer::new(&program, heap, &world, if options.optimize { Level::Full } else { Level::Quick });
     let watch = Watch::start(&options.inlining, &program, &reasons, &mut optimizer)?;
+    if options.code_cache.is_some() {
+        optimizer.reuse_graphs(&cache);
+    }
     let done = AtomicUsize::new(0);
     let count = || progress.methods(done.fetch_add(1, Ordering::Relaxed) + 1, Some(world.methods.len()));
     let optimize = |method| {
@@ -122,7 +129,6 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
     };
     let debug = options.linking.debug;
     let inputs = codegen::Inputs { program: &program, heap, world: &world, layout: &layout, runtime: &runtime, debug };
-    let cache = options.code_cache.as_ref().map(|folder| codegen::Cache::open(folder, output)).unwrap_or_default();
     let mut compiled = codegen::compile_all(inputs, &optimize, !options.optimize, &cache, &count)?;
     let percent_from_cache = cache.close();
     compiled.profile_plans =
@@ -134,6 +140,7 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
         reachable_methods: world.methods.len(),
         compiled_methods: compiled.method_count(),
         percent_from_cache,
+        percent_of_graphs_from_cache: optimizer.percent_reused(),
         classes: world.classes.len(),
         fit,
         inlining: watch.finish(&program, &optimizer),
@@ -145,14 +152,16 @@ pub fn build(options: &Options, output: &Path, progress: &dyn Progress) -> Resul
         initialized_at_build_time: with_initializer().filter(|&&class| snapshot.is_initialized(class)).count(),
         initialized_at_run_time: with_initializer().filter(|&&class| snapshot.why_deferred(class).is_some()).count(),
     };
+    // The link is when a build needs the most memory.
+    drop(optimizer);
+    drop(cache);
     image::write_executable(inputs, &compiled, options.linking, output)?;
     if let Some(path) = &options.report {
         let sizes = Sizes::measure(inputs, &compiled);
         Report { inputs, snapshot: &snapshot, reasons: &reasons, sizes, executable: output }.write(path)?;
     }
     // The process is about to end, and to free these piece by piece would take a second for a large program.
-    std::mem::forget((optimizer, compiled));
-    std::mem::forget((world, reasons, snapshot));
+    std::mem::forget((compiled, world, reasons, snapshot));
     std::mem::forget(program);
     Ok(summary)
 }

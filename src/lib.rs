@@ -2,6 +2,7 @@
 
 pub mod analysis;
 mod bug;
+pub mod cache;
 pub mod classpath;
 pub mod cli;
 pub mod codegen;

@@ -41,15 +41,6 @@ fn unreachable_body(method: &Method) -> Graph {
     Graph { method: method.id, entry, blocks, values, frames: PrimaryMap::new() }
 }
 
-/// Every graph lives until the build ends, and so does whatever room its vectors have to spare.
-fn compacted(mut graph: Graph) -> Graph {
-    graph.blocks.values_mut().for_each(|block| block.operations.shrink_to_fit());
-    graph.blocks.shrink_to_fit();
-    graph.values.shrink_to_fit();
-    graph.frames.shrink_to_fit();
-    graph
-}
-
 impl Analysis<'_, '_> {
     pub(super) fn scan_method(&mut self, method: MethodId, features: &[Box<dyn Feature>]) -> Result<()> {
         let program = self.program;
@@ -57,7 +48,8 @@ impl Analysis<'_, '_> {
         let mut folder = Folder { program, snapshot: self.snapshot, has_native: self.request.has_native, marks_lines };
         let graph = time("graph building", || ir::build(program, method, &mut folder));
         let graph = graph.with_context(|| format!("cannot compile `{}`", program.method_label(method)))?;
-        self.world.methods.insert(method, compacted(graph));
+        // It lives until the build ends. A copy has no room to spare, whereas the allocator declines to shrink a vector.
+        self.world.methods.insert(method, graph.clone());
         (self.request.progress)(self.world.methods.len());
         self.scan_blocks(method, None, features);
         Ok(())

@@ -121,6 +121,9 @@ fn build(jdk: &Jdk, flags: &Build, place: impl FnOnce(&str) -> PathBuf) -> Resul
     if summary.percent_from_cache != 0 {
         say(format_args!("Took the code of {}% of the methods from the cache", summary.percent_from_cache));
     }
+    if summary.percent_of_graphs_from_cache != 0 {
+        say(format_args!("Spared the optimiser {}% of its methods", summary.percent_of_graphs_from_cache));
+    }
     let count = |number: usize| HumanCount(number as u64);
     say(format_args!(
         "Ran {} of {} static initialisers at build time",

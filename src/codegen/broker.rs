@@ -12,8 +12,9 @@ use cranelift_entity::{EntityRef, EntitySet};
 use rustc_hash::FxHashMap;
 
 use super::emit::Emitter;
-use super::{Cache, Compiled, CompiledMethod, Inputs, arch};
+use super::{Compiled, CompiledMethod, Inputs, arch};
 use crate::analysis::World;
+use crate::cache::Cache;
 use crate::ir::Graph;
 use crate::model::MethodId;
 

@@ -7,14 +7,13 @@ use cranelift_codegen::isa::TargetIsa;
 use cranelift_codegen::{CodegenResult, CompiledCode, Context};
 use javaot_abi::stubs::{self, STACK_SLACK};
 
-use super::cache::{Cache, Key};
 use super::holes::{self, Formula};
 use super::lower::{Lowered, lower};
 use super::machine_code::{Call, MachineCode};
 use super::polish::polish;
 use super::shorten::shorten;
-use super::stored::Stored;
 use super::{CompiledMethod, Inputs, Relocation, Symbol, arch};
+use crate::cache::{Cache, Key, Stored};
 use crate::ir::Graph;
 use crate::problem::problem;
 use crate::timings::time;
@@ -70,10 +69,12 @@ impl Emitter {
                 time("shortening", || shorten(&mut code, &compiled.bb_starts));
             }
             let mut entry = Vec::new();
-            holes::find_markers(&code.code, formulas).map(|markers| MachineCode { markers, ..code }).write(&mut entry);
+            holes::find_markers(&code.code, formulas)
+                .map(|markers| MachineCode { markers, ..code })
+                .write(&mut entry, &());
             anyhow::Ok(entry)
         })?;
-        Ok(Stored::read(&mut &*entry))
+        Ok(Stored::read(&mut &*entry, &()))
     }
 
     fn compile(&mut self, isa: &dyn TargetIsa, quick: bool) -> CodegenResult<(CompiledCode, Vec<Formula>)> {
@@ -105,17 +106,15 @@ impl Emitter {
             };
             relocations.push(Relocation { offset, target, addend: addend.into() });
         }
-        let Lowered { mut frames, mut dispatched, locks, .. } = lowered;
-        // These stay until the link.
-        frames.shrink_to_fit();
-        dispatched.shrink_to_fit();
+        // These stay until the link, and a copy has no room to spare.
+        let (frames, dispatched) = (lowered.frames.clone(), lowered.dispatched.clone());
         Ok(CompiledMethod {
             method: graph.method,
             code,
             alignment,
             frame_size,
             relocations,
-            locks: locks.ranges(&sites, frame_size, &slots),
+            locks: lowered.locks.ranges(&sites, frame_size, &slots),
             lines,
             sites,
             frames,

@@ -11,6 +11,7 @@ use super::CallSite;
 use super::arch::{Arch, FUNCTION_ALIGNMENT};
 use super::holes::Formula;
 use super::lower::NULL_ACCESS;
+use crate::cache::{stored_as, stored_structs};
 use crate::ir::FrameId;
 
 pub struct MachineCode {
@@ -97,4 +98,15 @@ fn call_sites(code: &CompiledCode) -> Vec<CallSite> {
         })
     });
     sites.chain(null_checks).collect()
+}
+
+stored_as! {
+    FrameId: u32 = FrameId::as_u32, FrameId::from_u32;
+}
+
+stored_structs! { ():
+    Formula { hole, addend, shift }
+    Call { offset, is_library, callee, addend }
+    CallSite { return_offset, handler_offset, references, frame, is_null_access }
+    MachineCode { code, alignment, frame_size, slots, relocations, sites, lines, markers }
 }

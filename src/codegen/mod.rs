@@ -5,14 +5,12 @@
 
 pub mod arch;
 mod broker;
-mod cache;
 mod emit;
 mod holes;
 mod lower;
 mod machine_code;
 mod polish;
 mod shorten;
-mod stored;
 mod survey;
 
 use cranelift_entity::PrimaryMap;
@@ -20,7 +18,6 @@ use javaot_abi::diagnosis::HeldLock;
 use smallvec::SmallVec;
 
 pub use broker::compile_all;
-pub use cache::Cache;
 
 use crate::analysis::World;
 use crate::ir::{Frame, FrameId};

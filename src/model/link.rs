@@ -56,7 +56,8 @@ impl Program {
             }
             assembler.finish()
         };
-        method.code.get_or_init(|| time("bytecode linking", link)).as_ref()
+        // A copy has no room to spare.
+        method.code.get_or_init(|| time("bytecode linking", || link().as_ref().cloned())).as_ref()
     }
 
     /// The linked bytecode, if the method is short enough to be an accessor. A longer one is not even linked.

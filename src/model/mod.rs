@@ -13,6 +13,7 @@ mod code;
 mod dynamic;
 mod effects;
 mod field_layout;
+pub mod footprint;
 mod identity;
 mod link;
 mod load;

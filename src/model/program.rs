@@ -9,6 +9,7 @@ use anyhow::Result;
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
+use super::footprint::note;
 use super::load::ReadAhead;
 use super::patch::Patches;
 use super::{BasicType, Class, ClassId, Field, FieldId, Flags, Method, MethodId, Shape, Target, source_name};
@@ -212,14 +213,17 @@ impl Program {
     }
 
     pub fn class(&self, id: ClassId) -> &Class {
+        note(id);
         &self.classes[id.index()]
     }
 
     pub fn method(&self, id: MethodId) -> &Method {
+        note(id);
         &self.methods[id.index()]
     }
 
     pub fn field(&self, id: FieldId) -> &Field {
+        note(id);
         &self.fields[id.index()]
     }
 

@@ -4,9 +4,11 @@ use std::collections::VecDeque;
 
 use crate::analysis::World;
 use crate::ir::Callee;
+use crate::model::footprint::note;
 
 /// The world's methods come first, in order, and then its dispatches.
 pub fn index_of(world: &World, callee: Callee) -> Option<usize> {
+    callee.method().into_iter().for_each(note);
     match callee {
         Callee::Direct(method) => world.methods.get_index_of(&method),
         Callee::Virtual(method) | Callee::Interface(method) => {

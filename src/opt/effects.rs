@@ -9,11 +9,13 @@ use std::ops::BitOr;
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use javaot_abi::natives::Effect;
 use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::call_graph::{index_of, propagate};
 use super::knowledge::Knowledge;
 use crate::ir::{Block, Callee, Flow, Graph, MemoryOrder, Node, Op, Terminator, Value};
-use crate::model::{BasicType, FieldId, Flags, MethodId};
+use crate::model::footprint::note;
+use crate::model::{BasicType, ClassId, FieldId, Flags, MethodId, Program};
 use crate::runtime::Runtime;
 
 const WORDS: usize = 4;
@@ -23,7 +25,7 @@ const FIRST_ELEMENT_BIT: usize = 2;
 const FIRST_FIELD_BIT: usize = 16;
 
 /// A set of fields and element types. Fields share bits, so it may hold more than was put in.
-#[derive(Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Clone, Copy, PartialEq, Eq, Default, Hash)]
 pub struct Writes([u64; WORDS]);
 
 impl Writes {
@@ -39,10 +41,6 @@ impl Writes {
         Writes(words)
     }
 
-    fn field(field: FieldId) -> Writes {
-        Writes::bit(FIRST_FIELD_BIT + field.index() % (64 * WORDS - FIRST_FIELD_BIT))
-    }
-
     fn elements(ty: BasicType) -> Writes {
         Writes::bit(FIRST_ELEMENT_BIT + ty as usize)
     }
@@ -56,7 +54,7 @@ impl Writes {
     }
 
     pub fn has_field(self, known: &Knowledge, field: FieldId) -> bool {
-        self.covers(Writes::field(field)) || self.covers(Writes::RAW) && known.is_open(field)
+        self.covers(known.effects.of_store(field)) || self.covers(Writes::RAW) && known.is_open(field)
     }
 
     pub fn has_elements(self, ty: BasicType) -> bool {
@@ -127,12 +125,17 @@ pub struct Effects {
     total: Vec<bool>,
     /// The natives that can change at most arrays and open fields, and what each does change.
     natives: SecondaryMap<MethodId, Option<Writes>>,
+    field_bits: SecondaryMap<FieldId, u8>,
 }
 
 impl Effects {
     pub fn new(known: &Knowledge) -> Effects {
         let world = known.world;
-        let mut effects = Effects { natives: survey_natives(known), ..Effects::default() };
+        let mut effects = Effects {
+            natives: survey_natives(known),
+            field_bits: assign_field_bits(known.program),
+            ..Effects::default()
+        };
         let methods: Vec<MethodId> = world.methods.keys().copied().collect();
         let mut locals: Vec<Local> = methods.par_iter().map(|&method| effects.survey(known, method)).collect();
         locals.extend(world.call_targets.iter().map(|(&called, targets)| {
@@ -154,6 +157,11 @@ impl Effects {
         summary.first_argument | summary.elsewhere
     }
 
+    pub fn of_store(&self, field: FieldId) -> Writes {
+        note(field);
+        Writes::bit(self.field_bits[field].into())
+    }
+
     /// Whether the call always returns, and does nothing but compute its result.
     pub fn is_droppable(&self, known: &Knowledge, callee: Callee) -> bool {
         index_of(known.world, callee).is_none_or(|index| self.total[index])
@@ -163,8 +171,8 @@ impl Effects {
     /// For any operation but a call of Java code that has a summary.
     fn of_operation(&self, known: &Knowledge, op: Op) -> Summary {
         match op {
-            Op::StoreField(field) => Summary::only(Writes::field(field)),
-            Op::StoreStatic(field) => Summary::anywhere(Writes::field(field)),
+            Op::StoreField(field) => Summary::only(self.of_store(field)),
+            Op::StoreStatic(field) => Summary::anywhere(self.of_store(field)),
             Op::StoreElement(ty) => Summary::only(Writes::elements(ty)),
             Op::StoreRaw(_, MemoryOrder::Plain) => Summary::only(Writes::RAW),
             Op::Call(Callee::Native(method)) => self.natives[method].map_or(Summary::UNKNOWN, Summary::anywhere),
@@ -251,6 +259,18 @@ fn owner_of(graph: &Graph, node: &Node) -> Owner {
         base if base == graph.arguments().first() => Owner::FirstArgument,
         _ => Owner::Anyone,
     }
+}
+
+/// A class's fields get bits in a row, from a place that no other class has a say in.
+fn assign_field_bits(program: &Program) -> SecondaryMap<FieldId, u8> {
+    let mut bits = SecondaryMap::with_capacity(program.field_count());
+    for class in (0..program.class_count()).map(ClassId::new) {
+        let start = xxh3_64(program.lasting_class_name(class).as_bytes()) as u32 as usize;
+        for (place, &field) in (start..).zip(&program.class(class).fields) {
+            bits[field] = (FIRST_FIELD_BIT + place % (64 * WORDS - FIRST_FIELD_BIT)) as u8;
+        }
+    }
+    bits
 }
 
 /// The blocks from which some path returns.

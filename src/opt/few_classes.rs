@@ -1,12 +1,14 @@
 //! What the type flow carries for a reference: its type, and its possible classes for as long as they are few.
 
+use cranelift_entity::packed_option::PackedOption;
+
 use super::facts::Fact;
 use crate::model::{ClassId, Program};
 
 pub const MOST_CLASSES: usize = 4;
 
 /// In the order of their arrival, the unused places last.
-type Classes = [Option<ClassId>; MOST_CLASSES];
+type Classes = [PackedOption<ClassId>; MOST_CLASSES];
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Flowing {
@@ -18,14 +20,14 @@ pub struct Flowing {
 impl From<Fact> for Flowing {
     fn from(fact: Fact) -> Flowing {
         let mut classes = Classes::default();
-        classes[0] = fact.exact_class();
+        classes[0] = fact.exact_class().into();
         Flowing { fact, classes: (fact == Fact::Null || classes[0].is_some()).then_some(classes) }
     }
 }
 
 impl Flowing {
     pub fn classes(self) -> Option<impl Iterator<Item = ClassId>> {
-        Some(self.classes?.into_iter().flatten())
+        Some(self.classes?.into_iter().filter_map(PackedOption::expand))
     }
 
     /// The same reference, of which this is known.
@@ -36,7 +38,7 @@ impl Flowing {
     pub fn either(self, other: Flowing, program: &Program) -> Flowing {
         let classes = self.classes.zip(other.classes()).and_then(|(mut all, others)| {
             for class in others {
-                *all.iter_mut().find(|place| place.is_none_or(|held| held == class))? = Some(class);
+                *all.iter_mut().find(|place| place.expand().is_none_or(|held| held == class))? = class.into();
             }
             Some(all)
         });

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::facts::{Fact, Range};
 use super::knowledge::Knowledge;
 use crate::ir::{Graph, Op, Value};
+use crate::model::footprint::note;
 use crate::model::{Constant, FieldId, Flags, ObjectId};
 
 #[derive(Clone, Copy, PartialEq, Default)]
@@ -87,6 +88,7 @@ impl FieldValues {
 
     /// Of an integer field's value, or of the length of an array in a field.
     pub fn range(&self, field: FieldId) -> Option<Range> {
+        note(field);
         if let Seen::Within(range) = self.seen[field] { Some(range) } else { None }
     }
 }

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use crate::analysis::World;
 use crate::ir::{Block, Callee, Comparison, Graph, Op, Terminator};
+use crate::model::footprint::note;
 use crate::model::{ClassId, Constant, Program};
 
 /// Methods of the class library that only growth, a first use, unlucky hashing or a parallel stream leads to. No names
@@ -101,6 +102,7 @@ impl Favourites {
 
     /// The classes to bet on for an instance of the type.
     pub fn of(&self, class: ClassId) -> &[ClassId] {
+        note(class);
         let (total, best) = &self.ranking[class];
         let share = |count: usize| best.iter().take(count).map(|&class| self.sites[class]).sum::<u32>();
         let count = if share(2) == *total { 2 } else { usize::from(2 * share(1) > *total) };

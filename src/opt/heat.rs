@@ -15,7 +15,7 @@ use crate::model::MethodId;
 /// A call whose method's heat times its own frequency reaches this is hot.
 pub const HOT: f32 = 16.0;
 /// Methods of the application beyond this many share the heat, which bounds the growth of large programs.
-const SMALL_APPLICATION: f32 = 2000.0;
+const SMALL_APPLICATION: f32 = 2048.0;
 const FADING: f32 = 0.8;
 
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl Heat {
             !is_platform && repeatable.contains(method) && !world.cold_methods.contains(method)
         };
         let own: Vec<MethodId> = world.methods.keys().copied().filter(is_own).collect();
-        let start = 2.0 * HOT * (SMALL_APPLICATION / own.len() as f32).clamp(0.125, 1.0);
+        let start = 2.0 * HOT * (SMALL_APPLICATION / roughly(own.len()) as f32).clamp(0.125, 1.0);
         let mut heat = Heat::default();
         // Positive floats order as their bits do. Heat never grows along a call, so the first to reach a method stays.
         let mut pending: BinaryHeap<_> = own.into_iter().map(|method| (start.to_bits(), method)).collect();
@@ -53,12 +53,10 @@ impl Heat {
                         Op::Call(Callee::Direct(target)) => reach(target, passed),
                         Op::Call(Callee::Virtual(called) | Callee::Interface(called)) if passed > 1.0 => {
                             let Some(targets) = world.call_targets.get(&called) else { continue };
+                            let spread = (roughly(targets.len()) as f32).powf(0.25);
                             for &target in targets {
                                 let is_likely = known.favourites.is_made_by_application(program.method(target).holder);
-                                reach(
-                                    target,
-                                    if is_likely { passed } else { passed / (targets.len() as f32).powf(0.25) },
-                                );
+                                reach(target, if is_likely { passed } else { passed / spread });
                             }
                         }
                         _ => {}
@@ -73,6 +71,12 @@ impl Heat {
     pub fn of(&self, method: MethodId) -> f32 {
         self.0[method].max(1.0)
     }
+}
+
+/// A count's three highest bits, so that most edits leave the heat of other methods as it was.
+fn roughly(count: usize) -> usize {
+    let dropped = count.max(1).ilog2().saturating_sub(2);
+    count >> dropped << dropped
 }
 
 /// The methods that the program's main work may call, on paths that end in no exception.

@@ -7,10 +7,11 @@ use smallvec::SmallVec;
 
 use super::facts::{Fact, Type};
 use crate::analysis::World;
+use crate::model::footprint::note;
 use crate::model::{BasicType, ClassId, Flags, MethodId, Program};
 
 /// Beyond this many classes, nobody looks at each.
-const FEW: usize = 48;
+pub const FEW: usize = 48;
 
 /// The class itself comes first.
 pub fn supertypes(program: &Program, class: ClassId) -> impl Iterator<Item = ClassId> {
@@ -45,6 +46,7 @@ impl<'a> Hierarchy<'a> {
 
     /// The classes of all instances of the type, if they are known.
     pub fn instances(&self, class: ClassId) -> Option<&[ClassId]> {
+        note(class);
         (!self.open.contains(class) && !self.program.class(class).is_array()).then(|| &self.instances[class][..])
     }
 
@@ -109,14 +111,17 @@ impl<'a> Hierarchy<'a> {
 
     /// Where a call of the method goes on an instance of exactly this class, if that can happen.
     pub fn target(&self, class: ClassId, method: MethodId) -> Option<MethodId> {
-        let is_known = self.world.instantiated.contains(&class)
-            && self.program.is_subtype(class, self.program.method(method).holder)
+        let is_known = self.program.is_subtype(class, self.program.method(method).holder)
+            && self.world.instantiated.contains(&class)
             && self.world.call_targets.contains_key(&method);
-        is_known.then(|| self.program.select(class, method)).filter(|target| self.world.methods.contains_key(target))
+        let target = is_known.then(|| self.program.select(class, method))?;
+        note(target);
+        self.world.methods.contains_key(&target).then_some(target)
     }
 
     /// The one method that a call can reach whatever the receiver, given that it is of the method's class.
     pub fn only_target(&self, method: MethodId) -> Option<MethodId> {
+        note(method);
         let targets = self.world.call_targets.get(&method).filter(|targets| targets.len() == 1)?;
         targets.first().copied().filter(|_| !self.has_unseen_targets(method))
     }

@@ -45,6 +45,12 @@ impl Initialized {
         index_of(known.world, Callee::Direct(method)).is_some_and(|index| self.on_entry[index] & self.bit(class) != 0)
     }
 
+    /// All the classes of which that holds, in no order.
+    pub fn in_method(&self, known: &Knowledge, method: MethodId) -> impl Iterator<Item = ClassId> {
+        let on_entry = index_of(known.world, Callee::Direct(method)).map_or(0, |index| self.on_entry[index]);
+        self.bits.iter().take_while(move |_| on_entry != 0).filter(move |it| on_entry & it.1 != 0).map(|it| *it.0)
+    }
+
     fn bit(&self, class: ClassId) -> Classes {
         self.bits.get(&class).copied().unwrap_or(0)
     }

@@ -11,7 +11,7 @@ use crate::ir::{Callee, Graph, Op, Terminator, Value};
 use crate::model::{BinaryOp, MethodId};
 
 /// A bit for each of the first arguments.
-#[derive(Clone, Copy, PartialEq, Default)]
+#[derive(Clone, Copy, PartialEq, Default, Hash)]
 pub struct Interest {
     class: u16,
     value: u16,

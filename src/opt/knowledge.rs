@@ -1,4 +1,6 @@
 //! What the whole program says about its fields, methods and snapshot objects.
+//!
+//! Each question that a pass asks here or of a part [`note`]s whom it is about, for the sake of [`super::reuse`].
 
 use std::sync::OnceLock;
 
@@ -20,6 +22,7 @@ use super::specialize::Dispatchers;
 use super::type_flow::TypeFlow;
 use crate::analysis::World;
 use crate::ir::{Callee, Graph, MemoryOrder, Op, Terminator};
+use crate::model::footprint::note;
 use crate::model::{BasicType, ClassId, Constant, FieldId, Flags, MethodId, ObjectId, Program};
 use crate::snapshot::Heap;
 use crate::timings::time;
@@ -103,15 +106,19 @@ impl<'a> Knowledge<'a> {
 
     /// A reachable method's graph as the analysis built it.
     pub fn method(&self, method: MethodId) -> Option<(&'a Graph, &Outline)> {
+        note(method);
         self.world.methods.get_full(&method).map(|(index, _, graph)| (graph, &self.outlines[index]))
     }
 
     pub fn never_returns(&self, op: Op) -> bool {
-        matches!(op, Op::Call(Callee::Direct(method)) if !self.returning.contains(method))
+        let Op::Call(Callee::Direct(method)) = op else { return false };
+        note(method);
+        !self.returning.contains(method)
     }
 
     pub fn mirror(&self, class: ClassId) -> Option<ObjectId> {
-        self.mirrors[class]
+        note(class);
+        self.mirrors[class].inspect(|&mirror| note(mirror))
     }
 
     /// Whether it is a class of method or variable handles, or of the shim's behaviours that stand behind them.
@@ -124,6 +131,7 @@ impl<'a> Knowledge<'a> {
     /// If this call boxes a primitive, the field that then holds it.
     pub fn boxed_field(&self, op: Op) -> Option<FieldId> {
         let Op::Call(Callee::Direct(method)) = op else { return None };
+        note(method);
         let find = |ty: BasicType| {
             let class = self.program.loaded(ty.box_name())?;
             let descriptor = format!("({})L{};", ty.descriptor(), ty.box_name());
@@ -183,7 +191,10 @@ impl<'a> Knowledge<'a> {
     pub fn fact_of(&self, constant: Constant) -> Fact {
         match constant {
             Constant::Null => Fact::Null,
-            Constant::Object(object) => Fact::instance(self.heap.class_of(object)),
+            Constant::Object(object) => {
+                note(object);
+                Fact::instance(self.heap.class_of(object))
+            }
             number => Fact::number(number),
         }
     }
@@ -200,6 +211,7 @@ impl<'a> Knowledge<'a> {
     /// The same, if it never changes.
     pub fn constant_field(&self, object: Option<ObjectId>, field: FieldId) -> Option<Constant> {
         let data = self.program.field(field);
+        object.into_iter().for_each(note);
         if data.flags.contains(Flags::INJECTED) && data.name == "initState" {
             let is_initialized = !self.world.deferred.contains_key(&self.heap.mirrored_class(object?)?);
             return is_initialized.then_some(Constant::Int(init_state::INITIALIZED.into()));
@@ -215,6 +227,7 @@ impl<'a> Knowledge<'a> {
     }
 
     pub fn constant_element(&self, array: ObjectId, index: i64, ty: BasicType) -> Option<Constant> {
+        note(array);
         let index = u32::try_from(index).ok().filter(|&index| Some(index) < self.heap.array_length(array))?;
         let element = self.heap.element(array, index);
         let is_stable = element != Constant::zero(element.kind()) && self.field_values.is_stable(array);

@@ -1,8 +1,8 @@
 //! The optimiser: turns the graph that the analysis built for a method into the one that is compiled.
 //!
 //! Nearly all the work is done by [`rewrite`], which copies a graph and simplifies each operation on the way. The passes
-//! differ in what else they let it do. Nothing here loads a class or depends on the order in which methods are
-//! optimised, and everything that a result names was found by the analysis.
+//! differ in what else they let it do. Nothing here loads a class, or depends on ids or on the order in which
+//! methods are optimised, and everything that a result names was found by the analysis.
 
 mod assigned;
 mod call_graph;
@@ -25,6 +25,7 @@ mod loops;
 mod outline;
 mod paths;
 mod probes;
+mod reuse;
 mod rewrite;
 mod select;
 mod sink;
@@ -35,6 +36,7 @@ mod type_flow;
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
 
 use cranelift_entity::{EntityRef, EntitySet};
 use rustc_hash::FxHashMap;
@@ -43,9 +45,11 @@ use self::inliner::{Inliner, Journal};
 pub use self::inliner::{InliningOptions, InliningReport, Replay, Watch};
 use self::knowledge::Knowledge;
 use self::outline::Outline;
+use self::reuse::Reuse;
 use self::rewrite::Induction;
-use self::specialize::Twins;
+use self::specialize::{Specialization, Twins};
 use crate::analysis::World;
+use crate::cache::Cache;
 use crate::ir::{self, Graph, Value};
 use crate::model::{MethodId, Program};
 use crate::snapshot::Heap;
@@ -152,6 +156,7 @@ pub struct Optimizer<'a> {
     known: Knowledge<'a>,
     level: Level,
     twins: Twins,
+    reuse: Option<Reuse<'a>>,
     /// Whether to verify the graph after every pass.
     pub verifies: bool,
     /// Methods whose key contains this are printed after every pass.
@@ -174,6 +179,7 @@ impl<'a> Optimizer<'a> {
             known: Knowledge::new(program, heap, world),
             level,
             twins: Twins::default(),
+            reuse: None,
             verifies: setting("JAVAOT_VERIFY").is_some(),
             shown: setting("JAVAOT_PRINT_IR"),
             skipped: setting("JAVAOT_SKIP_PASSES")
@@ -187,15 +193,46 @@ impl<'a> Optimizer<'a> {
         }
     }
 
+    /// Lets results come from earlier builds, unless they would depend on more than the program: on a profile, say.
+    pub fn reuse_graphs(&mut self, cache: &'a Cache) {
+        let world = self.known.world;
+        let is_steered = world.measured.is_some() || world.probing.is_some() || !self.watched.is_empty();
+        let is_debugged = self.shown.is_some() || !self.skipped.is_empty() || self.random_inlining.is_some();
+        if self.level == Level::Full && !is_steered && !is_debugged {
+            self.reuse = Some(Reuse::new(&self.known, cache, self.verifies));
+        }
+    }
+
+    pub fn percent_reused(&self) -> usize {
+        self.reuse.as_ref().map_or(0, |reuse| 100 * reuse.reused.load(Relaxed) / reuse.asked.load(Relaxed).max(1))
+    }
+
     /// Takes a method of the world, or a twin that an earlier result calls.
     pub fn optimize(&self, method: MethodId) -> Graph {
         let known = &self.known;
         let meaning = self.twins.meaning(method);
-        let original = meaning.as_ref().map_or(method, |meaning| meaning.method);
+        let meaning = meaning.as_ref();
+        let original = meaning.map_or(method, |meaning| meaning.method);
         let level = if known.world.cold_methods.contains(original) { Level::Quick } else { self.level };
-        let (graph, outline) = known.method(original).expect("only reachable methods are optimised");
+        let run_passes = || self.run_passes(original, meaning, level);
+        // The quick pipeline takes little longer than the cache would.
+        let mut graph = match self.reuse.as_ref().filter(|_| level == Level::Full) {
+            Some(reuse) => reuse.get_or_optimize(known, (original, meaning), run_passes),
+            None => run_passes(),
+        };
+        // Counters are found by their method's id, and that of a twin depends on timing.
+        let may_have_twins = level == Level::Full && known.world.probing.is_none();
+        if may_have_twins && !self.skipped.iter().any(|name| name == "specialize") {
+            time("twins", || self.twins.redirect_calls(known, &mut graph, meaning));
+        }
+        Graph { method, ..graph }
+    }
+
+    fn run_passes(&self, method: MethodId, meaning: Option<&Specialization>, level: Level) -> Graph {
+        let known = &self.known;
+        let (graph, outline) = known.method(method).expect("only reachable methods are optimised");
         self.inspect("build", graph);
-        let mut unit = time("inline", || match meaning.as_ref().map(|meaning| meaning.assume(graph)) {
+        let mut unit = time("inline", || match meaning.map(|meaning| meaning.assume(graph)) {
             Some(graph) => rewrite::first(known, &graph, &Outline::new(known, &graph), level, Inliner::default()),
             None => rewrite::first(known, graph, outline, level, self.inliner_for(method)),
         });
@@ -209,12 +246,7 @@ impl<'a> Optimizer<'a> {
         if let Some(journal) = unit.inliner.journal {
             self.journals.lock().expect("nothing panics with the lock").insert(method, journal);
         }
-        // Counters are found by their method's id, and that of a twin depends on timing.
-        let may_have_twins = level == Level::Full && known.world.probing.is_none();
-        if may_have_twins && !self.skipped.iter().any(|name| name == "specialize") {
-            self.twins.redirect_calls(known, &mut unit.graph, meaning.as_ref());
-        }
-        Graph { method, ..unit.graph }
+        unit.graph
     }
 
     fn inliner_for(&self, method: MethodId) -> Inliner {

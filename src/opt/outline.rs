@@ -72,7 +72,8 @@ impl Outline {
             let wide = wide_text_side(program, graph, block).filter(|_| taken().count() == 2);
             let is_usual = |to: &Block| (seldom.contains(block) || !seldom.contains(*to)) && Some(*to) != wide;
             // Either side may be the usual one, so each gets more than its even share.
-            let share = (taken().filter(stays).filter(is_usual).count().max(1) as f32).powf(-0.6);
+            let sides = taken().filter(stays).filter(is_usual).count();
+            let share = if sides > 1 { (sides as f32).powf(-0.6) } else { 1.0 };
             for to in taken().filter(|&to| !flow.is_back_edge(block, to)) {
                 frequency[to] += chance
                     * if is_usual(&to) {

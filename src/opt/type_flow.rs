@@ -5,8 +5,9 @@
 //! the graphs (open fields, entry points, natives) holds anything that its declared type allows.
 
 use std::collections::VecDeque;
+use std::num::NonZeroU32;
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use super::assigned::find_always_assigned;
@@ -14,10 +15,11 @@ use super::facts::Fact;
 use super::few_classes::Flowing;
 use super::knowledge::Knowledge;
 use crate::ir::{Block, Callee, Flow, Graph, Node, Op, Terminator, Value};
-use crate::model::{BasicType, ClassId, FieldId, Kind, MethodId};
+use crate::model::footprint::note;
+use crate::model::{BasicType, ClassId, FieldId, Kind, MethodId, Program};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Place {
+#[derive(Clone, Copy)]
+pub enum Place {
     Field(FieldId),
     Argument(MethodId, usize),
     Result(MethodId),
@@ -40,16 +42,56 @@ struct Cell {
 
 #[derive(Default)]
 pub struct TypeFlow {
-    /// Only what is known, which keeps the table small enough to be quick.
-    facts: FxHashMap<Place, Flowing>,
+    places: Places,
+    facts: Vec<Flowing>,
+}
+
+/// Numbers the places that are in use. A program has millions, which a hash table would be slow to find.
+#[derive(Default)]
+struct Places {
+    /// Where each method's part of `numbers` starts. The fields come before them.
+    starts: SecondaryMap<MethodId, u32>,
+    numbers: Vec<Option<NonZeroU32>>,
+}
+
+impl Places {
+    fn new(program: &Program) -> Places {
+        let (mut starts, mut end) = (SecondaryMap::with_default(u32::MAX), program.field_count());
+        for method in (0..program.method_count()).map(MethodId::new) {
+            starts[method] = end as u32;
+            end += 2 + 2 * program.method(method).arguments.len();
+        }
+        Places { starts, numbers: vec![None; end] }
+    }
+
+    fn slot(&self, place: Place) -> usize {
+        let (method, offset) = match place {
+            Place::Field(field) => {
+                note(field);
+                return field.index();
+            }
+            Place::Result(method) => (method, 0),
+            Place::VirtualResult(method) => (method, 1),
+            Place::Argument(method, index) => (method, 2 + 2 * index),
+            Place::VirtualArgument(method, index) => (method, 3 + 2 * index),
+        };
+        note(method);
+        self.starts[method] as usize + offset
+    }
+
+    fn index_of(&self, place: Place) -> Option<usize> {
+        Some((*self.numbers.get(self.slot(place))?)?.get() as usize - 1)
+    }
 }
 
 impl TypeFlow {
     pub fn new(known: &Knowledge) -> TypeFlow {
         let methods = || known.world.methods.keys().copied();
+        let places = Places::new(known.program);
         let mut solver = Solver {
             known,
-            cells: FxHashMap::default(),
+            cells: Vec::with_capacity(places.numbers.len()),
+            places,
             pending: methods().collect(),
             queued: super::set_of(methods()),
             visited: EntitySet::new(),
@@ -62,12 +104,16 @@ impl TypeFlow {
                 solver.visit(graph, &outline.flow);
             }
         }
-        let facts = solver.cells.into_iter().map(|(place, cell)| (place, cell.content.unwrap_or(cell.declared.into())));
-        TypeFlow { facts: facts.filter(|&(_, flowing)| flowing != Fact::Unknown.into()).collect() }
+        let facts = solver.cells.iter().map(|cell| cell.content.unwrap_or(cell.declared.into())).collect();
+        TypeFlow { places: solver.places, facts }
+    }
+
+    pub fn at(&self, place: Place) -> Flowing {
+        self.places.index_of(place).map_or(Fact::Unknown.into(), |index| self.facts[index])
     }
 
     fn fact(&self, place: Place) -> Fact {
-        self.facts.get(&place).map_or(Fact::Unknown, |flowing| flowing.fact)
+        self.at(place).fact
     }
 
     pub fn field(&self, field: FieldId) -> Fact {
@@ -85,7 +131,7 @@ impl TypeFlow {
             Op::Call(callee) => result_of(callee)?,
             _ => Place::Argument(graph.method, graph.arguments().iter().position(|&argument| argument == value)?),
         };
-        self.facts.get(&place)?.classes()
+        self.at(place).classes()
     }
 
     pub fn result(&self, callee: Callee) -> Fact {
@@ -112,7 +158,8 @@ fn after_cast(known: &Knowledge, flowing: Flowing, class: ClassId) -> Flowing {
 
 struct Solver<'a> {
     known: &'a Knowledge<'a>,
-    cells: FxHashMap<Place, Cell>,
+    places: Places,
+    cells: Vec<Cell>,
     pending: VecDeque<MethodId>,
     queued: EntitySet<MethodId>,
     visited: EntitySet<MethodId>,
@@ -122,29 +169,39 @@ struct Solver<'a> {
 
 impl Solver<'_> {
     fn cell(&mut self, place: Place) -> &mut Cell {
-        let (program, hierarchy) = (self.known.program, &self.known.hierarchy);
-        self.cells.entry(place).or_insert_with(|| {
-            let descriptor = match place {
-                Place::Field(field) => program.field(field).descriptor,
-                Place::Result(method) | Place::VirtualResult(method) => program.method(method).signature().result,
-                Place::Argument(method, index) | Place::VirtualArgument(method, index) => {
-                    let method = program.method(method);
-                    let Some(index) = index.checked_sub(usize::from(!method.is_static())) else {
-                        return Cell {
-                            declared: hierarchy.checked(method.holder).not_null(program),
-                            ..Cell::default()
-                        };
-                    };
-                    method.signature().parameters[index]
-                }
-            };
-            Cell { declared: hierarchy.declared(descriptor), named: hierarchy.named(descriptor), ..Cell::default() }
+        let index = self.index_of(place);
+        &mut self.cells[index]
+    }
+
+    fn index_of(&mut self, place: Place) -> usize {
+        self.places.index_of(place).unwrap_or_else(|| {
+            self.cells.push(self.new_cell(place));
+            let slot = self.places.slot(place);
+            self.places.numbers[slot] = NonZeroU32::new(self.cells.len() as u32);
+            self.cells.len() - 1
         })
+    }
+
+    fn new_cell(&self, place: Place) -> Cell {
+        let (program, hierarchy) = (self.known.program, &self.known.hierarchy);
+        let descriptor = match place {
+            Place::Field(field) => program.field(field).descriptor,
+            Place::Result(method) | Place::VirtualResult(method) => program.method(method).signature().result,
+            Place::Argument(method, index) | Place::VirtualArgument(method, index) => {
+                let method = program.method(method);
+                let Some(index) = index.checked_sub(usize::from(!method.is_static())) else {
+                    return Cell { declared: hierarchy.checked(method.holder).not_null(program), ..Cell::default() };
+                };
+                method.signature().parameters[index]
+            }
+        };
+        Cell { declared: hierarchy.declared(descriptor), named: hierarchy.named(descriptor), ..Cell::default() }
     }
 
     fn add(&mut self, place: Place, flowing: impl Into<Flowing>) {
         let (program, flowing): (_, Flowing) = (self.known.program, flowing.into());
-        let (cell, fact) = (self.cell(place), flowing.fact);
+        let index = self.index_of(place);
+        let (cell, fact) = (&mut self.cells[index], flowing.fact);
         if cell.content == Some(flowing) || cell.content == Some(cell.declared.into()) {
             return;
         }
@@ -163,7 +220,6 @@ impl Solver<'_> {
         if cell.content.replace(grown) == Some(grown) {
             return;
         }
-        let cell = &self.cells[&place];
         self.pending.extend(cell.readers.iter().filter(|&&reader| self.queued.insert(reader)));
         cell.outflows.clone().into_iter().for_each(|outflow| self.add(outflow, grown));
     }

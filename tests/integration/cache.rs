@@ -1,4 +1,4 @@
-//! The cache of machine code, and the promise that nothing but the input decides an executable's bytes.
+//! The cache of graphs and machine code, and the promise that nothing but the input decides an executable's bytes.
 
 use std::fs;
 use std::path::Path;
@@ -28,7 +28,11 @@ const EDIT: &str = "interface Aa { Object make(); } record Ab(String text) {}
     for (Aa maker : new Aa[] {() -> new Ab(\"added\").text(), () -> new Ab(null)}) list.add(maker.make());";
 
 fn compile(folder: &Path, edit: &str) {
-    fs::write(folder.join("Main.java"), SOURCE.replace("/* EDIT */", edit)).unwrap();
+    compile_source(folder, &SOURCE.replace("/* EDIT */", edit));
+}
+
+fn compile_source(folder: &Path, source: &str) {
+    fs::write(folder.join("Main.java"), source).unwrap();
     compile_java([folder.join("Main.java")], &[], &folder.join("classes"));
 }
 
@@ -38,8 +42,13 @@ fn build(folder: &Path, flags: &str) -> Command {
 
 /// The percentage of the compiled methods whose code the build did not have to make.
 fn reused(command: &mut Command) -> u32 {
+    percentage("Took the code of ", command)
+}
+
+/// The one that follows these words in the build's summary.
+fn percentage(words: &str, command: &mut Command) -> u32 {
     let messages = String::from_utf8(succeed(command).stderr).unwrap();
-    let share = messages.lines().find_map(|line| line.strip_prefix("Took the code of ")?.split('%').next());
+    let share = messages.lines().find_map(|line| line.strip_prefix(words)?.split('%').next());
     share.map_or(0, |share| share.parse().unwrap())
 }
 
@@ -60,6 +69,58 @@ fn a_rebuild_after_an_edit_reuses_the_code_and_equals_a_clean_build() {
     assert_eq!(reused(&mut build(&elsewhere, "--code-cache cache --no-code-cache -o other --jobs 1")), 0);
     assert!(!elsewhere.join("cache").exists());
     assert!(fs::read(folder.join("app")).unwrap() == fs::read(elsewhere.join("other")).unwrap(), "the builds differ");
+}
+
+/// `use` stays as it is, but each edit changes something else that the optimiser knows when it looks at it.
+const FACTS: &str = "class Main {
+    interface Shape { int sides(); }
+    static class Square implements Shape { public int sides() { return 4; } }
+    static class Cube extends Square { /*override*/ }
+    static class Triangle implements Shape { public int sides() { return 3; } }
+    record Scale(int factor) {}
+    static final Scale SCALE = new Scale(10);
+    static final int[] TABLE = {1, 2};
+    static Shape shape = new Square();
+    static Object label = \"text\";
+    static int limit = 7, count;
+    static int helper(int number) { return number + 1; }
+    static void disturb(int depth) { /*write*/ if (depth > 0) disturb(depth - 1); }
+    static String use(int number, Object argument) {
+        int before = count;
+        disturb(number);
+        return shape.sides() + \" \" + SCALE.factor() + \" \" + TABLE[1] + \" \" + limit + \" \" + helper(number) + \" \"
+            + (count - before) + \" \" + (label == null) + \" \" + (argument instanceof String);
+    }
+    public static void main(String[] args) {
+        Object argument = \"text\";
+        /*main*/
+        System.out.print(use(args.length, argument));
+    }
+}";
+
+#[test]
+fn no_graph_is_reused_once_a_fact_behind_it_has_changed() {
+    let edits = [
+        ("", "", "4 10 2 7 1 0 false true"),
+        ("/*main*/", "if (args.length == 0) shape = new Triangle(); /*main*/", "3 10 2 7 1 0 false true"),
+        ("/*main*/", "if (args.length == 0) shape = new Cube(); /*main*/", "4 10 2 7 1 0 false true"),
+        ("/*override*/", "public int sides() { return 6; }", "6 10 2 7 1 0 false true"),
+        ("Scale(10)", "Scale(11)", "6 11 2 7 1 0 false true"),
+        ("{1, 2}", "{1, 5}", "6 11 5 7 1 0 false true"),
+        ("number + 1", "number + 2", "6 11 5 7 2 0 false true"),
+        ("/*write*/", "count++;", "6 11 5 7 2 1 false true"),
+        ("/*main*/", "limit = 8; label = null; argument = args;", "6 11 5 8 2 1 true false"),
+    ];
+    let (folder, mut source) = (scratch("cache-facts"), FACTS.to_owned());
+    for (index, (old, new, expected)) in edits.into_iter().enumerate() {
+        source = source.replacen(old, new, 1);
+        compile_source(&folder, &source);
+        // This optimises every method anyway, and fails if the cache has another graph for it.
+        let share =
+            percentage("Spared the optimiser ", build(&folder, "--code-cache cache -o app").env("JAVAOT_VERIFY", "1"));
+        assert!(index == 0 || (50..100).contains(&share), "{share}% after `{new}`");
+        assert_eq!(succeed(&mut Command::new(folder.join("app"))).stdout, expected.as_bytes(), "after `{new}`");
+    }
 }
 
 #[test]

@@ -18,7 +18,9 @@ use self::molds::{Mold, Molder};
 use super::heat::HOT;
 use super::knowledge::Knowledge;
 use super::outline::Outline;
+use super::reuse::Names;
 use super::{Unit, dead_code};
+use crate::cache::stored_structs;
 use crate::ir::{Callee, Edge, Graph, Node, Op, Terminator, Value, Values};
 use crate::model::{Kind, MethodId};
 
@@ -30,6 +32,11 @@ const LEAST_FREQUENCY: f32 = 1.0 / 64.0;
 pub struct Specialization {
     pub method: MethodId,
     arguments: Vec<(usize, Mold)>,
+}
+
+stored_structs! { Names:
+    Specialization { method, arguments }
+    Mold { class, fields }
 }
 
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! Keeps machine code from one build to the next, by a hash of all that it was made from.
+//! Keeps optimised graphs and machine code from one build to the next.
 //!
 //! Each build leaves one *pack* with exactly the entries that it used, in place of the last one for the same output.
 //! It looks in that pack and in the newest others. A pack is written under a temporary name and never changes once it
@@ -6,6 +6,8 @@
 //! cannot be read or written only costs time.
 //!
 //! A pack is its entries' bytes, a [`Row`] for each in the order of their keys, and the number of rows as a `u64`.
+
+mod stored;
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
@@ -22,6 +24,9 @@ use rustc_hash::FxHashMap;
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128};
 
+pub use self::stored::Stored;
+pub(crate) use self::stored::{stored_as, stored_enums, stored_structs};
+
 /// The oldest packs go once the folder holds more than this.
 const MOST_BYTES: u64 = 1 << 30;
 const MOST_PACKS: usize = 64;
@@ -37,21 +42,25 @@ pub struct Key([u64; 2]);
 
 impl Key {
     pub fn of(value: impl Hash) -> Key {
-        /// One hash over all the bytes is several times as fast as a stream of small updates.
-        struct Bytes(Vec<u8>);
-        impl Hasher for Bytes {
+        let mut bytes = Vec::with_capacity(1 << 14);
+        Key::append(value, &mut bytes);
+        let hash = xxh3_128(&bytes);
+        Key([(hash >> 64) as u64, hash as u64])
+    }
+
+    /// Appends what the value would feed to a hasher. One hash over it all is several times as fast as many updates.
+    pub fn append(value: impl Hash, bytes: &mut Vec<u8>) {
+        struct Bytes<'a>(&'a mut Vec<u8>);
+        impl Hasher for Bytes<'_> {
             fn write(&mut self, bytes: &[u8]) {
                 self.0.extend_from_slice(bytes);
             }
 
             fn finish(&self) -> u64 {
-                xxh3_64(&self.0)
+                xxh3_64(self.0)
             }
         }
-        let mut bytes = Bytes(Vec::with_capacity(1 << 14));
-        value.hash(&mut bytes);
-        let hash = xxh3_128(&bytes.0);
-        Key([(hash >> 64) as u64, hash as u64])
+        value.hash(&mut Bytes(bytes));
     }
 
     fn checksum(self, entry: &[u8]) -> u64 {
@@ -118,20 +127,31 @@ impl Cache {
     }
 
     fn fetch<E>(&self, key: Key, make: impl FnOnce() -> Result<Vec<u8>, E>) -> Result<Found, E> {
-        let found = self.packs.iter().find_map(|pack| pack.get(key));
+        let found = self.find(key).next();
         let is_reused = found.is_some();
         let entry = Arc::<[u8]>::from(found.map_or_else(make, Ok)?);
         if entry.len() <= SMALL_ENTRY {
             lock(&self.small_entries).insert(key, (entry.clone(), is_reused));
         }
-        lock(&self.new_pack).take_if(|pack| pack.add(key, &entry).is_err());
+        self.keep(key, &entry);
         Ok((entry, is_reused))
     }
 
+    /// What earlier builds have kept under the key, the likeliest to fit first.
+    pub fn find(&self, key: Key) -> impl Iterator<Item = Vec<u8>> {
+        self.packs.iter().filter_map(move |pack| pack.get(key))
+    }
+
+    /// Leaves an entry for later builds.
+    pub fn keep(&self, key: Key, entry: &[u8]) {
+        let checksum = key.checksum(entry);
+        lock(&self.new_pack).take_if(|pack| pack.add(key, entry, checksum).is_err());
+    }
+
     /// Leaves the entries that were used for later builds. Gives the percentage that came from earlier ones.
-    pub fn close(self) -> usize {
+    pub fn close(&self) -> usize {
         let _ = lock(&self.new_pack).take().map(NewPack::finish);
-        100 * self.reused.into_inner() / self.asked.into_inner().max(1)
+        100 * self.reused.load(Ordering::Relaxed) / self.asked.load(Ordering::Relaxed).max(1)
     }
 }
 
@@ -210,14 +230,11 @@ impl NewPack {
     }
 
     /// A program too large for the cache has part of its code there.
-    fn add(&mut self, key: Key, entry: &[u8]) -> io::Result<()> {
+    fn add(&mut self, key: Key, entry: &[u8], checksum: u64) -> io::Result<()> {
         let size_with_it = self.length + (entry.len() + (self.rows.len() + 2) * ROW_SIZE) as u64;
         if size_with_it <= self.most_bytes && !self.rows.contains_key(&key) {
             self.file.write_all(entry)?;
-            self.rows.insert(
-                key,
-                Row { key, start: self.length, length: entry.len() as u64, checksum: key.checksum(entry) },
-            );
+            self.rows.insert(key, Row { key, start: self.length, length: entry.len() as u64, checksum });
             self.length += entry.len() as u64;
         }
         Ok(())
