@@ -7,7 +7,7 @@ LOCAL_JDK := $(CURDIR)/build/jdk/lib/jvm
 # Runs the rest of a command with JAVAOT_JDK set.
 WITH_JDK = JAVAOT_JDK=$$($(JAVAOT) jdk 2>/dev/null || echo "$(LOCAL_JDK)") && export JAVAOT_JDK &&
 
-.PHONY: release dist archive example test lint javaot jdk
+.PHONY: release dist archive example benches test lint javaot jdk
 
 release:
 	cargo build --release --locked
@@ -29,12 +29,18 @@ archive:
 		--file "build/$(NAME).tar.gz" --directory build "$(NAME)"
 
 example: jdk
-	$(WITH_JDK) "$$JAVAOT_JDK/bin/javac" -d build/example examples/WordCount.java
+	$(WITH_JDK) "$$JAVAOT_JDK/bin/javac" -Xlint:all -Werror -d build/example examples/WordCount.java
 	$(WITH_JDK) $(JAVAOT) build -cp build/example --main-class WordCount -o build/wordcount
 	build/wordcount examples/WordCount.java
 	$(WITH_JDK) $(MAKE) -C examples JAVAOT=$(abspath $(JAVAOT))
 
-# The tests compile all our Java with `-Xlint:all -Werror`.
+# The Java of the benchmarks. The soak's service needs Jetty 9, by default Debian's `libjetty9-java`.
+JETTY := $(patsubst %,/usr/share/java/jetty9-%.jar,server servlet security http io util) /usr/share/java/servlet-api.jar
+benches: jdk
+	mkdir -p build/benches/lib && cp $(JETTY) build/benches/lib
+	$(WITH_JDK) "$$JAVAOT_JDK/bin/javac" -Xlint:all -Werror -cp 'build/benches/lib/*' -d build/benches benches/*.java benches/*/*.java
+
+# The tests compile all our other Java with `-Xlint:all -Werror`.
 test: jdk
 	$(WITH_JDK) cargo test --workspace --locked
 
