@@ -1,6 +1,7 @@
-//! Which of its arguments a method asks about, itself or through the methods that it passes them to.
+//! Which of its arguments a method asks about or lets escape, itself or through the methods that it passes them to.
 //!
 //! A caller that knows the answer gains more from inlining than the cost of a call, since part of the target folds away.
+//! So does one that passes a new object, unless that escapes and must be allocated anyway.
 
 use rayon::prelude::*;
 
@@ -15,6 +16,7 @@ use crate::model::{BinaryOp, MethodId};
 pub struct Interest {
     class: u16,
     value: u16,
+    escaping: u16,
 }
 
 fn bit(index: usize) -> u16 {
@@ -31,10 +33,23 @@ impl Interest {
     pub fn in_value(self, index: usize) -> bool {
         self.value & bit(index) != 0
     }
+
+    /// Whether it usually stores the argument into a static, or into an object that it has loaded from somewhere.
+    pub fn lets_escape(self, index: usize) -> bool {
+        self.escaping & bit(index) != 0
+    }
 }
 
-/// An argument that is passed on: the callee's number, its index there, and its index here.
-type Forwarding = (usize, u8, u8);
+/// The share of a method's runs in which it does what it usually does.
+const USUAL: f32 = 0.5;
+
+/// An argument that is passed on, by its index in the callee and in the caller.
+#[derive(Clone, Copy)]
+struct Forwarding {
+    there: usize,
+    here: usize,
+    is_usual: bool,
+}
 
 #[derive(Default)]
 pub struct Interests(Vec<Interest>);
@@ -46,13 +61,15 @@ impl Interests {
         let (mut interests, forwardings): (Vec<_>, Vec<_>) = surveyed.map(Option::unwrap_or_default).unzip();
         let mut callers = vec![Vec::new(); methods.len()];
         for (caller, forwardings) in forwardings.into_iter().enumerate() {
-            forwardings.into_iter().for_each(|(callee, there, here)| callers[callee].push((caller, (there, here))));
+            forwardings.into_iter().for_each(|(callee, forwarding)| callers[callee].push((caller, forwarding)));
         }
-        propagate(&mut interests, &callers, (0..methods.len()).rev(), |caller, callee, (there, here): (u8, u8)| {
-            let passed = |is_asked| if is_asked { bit(here.into()) } else { 0 };
+        propagate(&mut interests, &callers, (0..methods.len()).rev(), |caller, callee, forwarding| {
+            let Forwarding { there, here, is_usual } = forwarding;
+            let passed = |holds| if holds { bit(here) } else { 0 };
             Interest {
-                class: caller.class | passed(callee.in_class(there.into())),
-                value: caller.value | passed(callee.in_value(there.into())),
+                class: caller.class | passed(callee.in_class(there)),
+                value: caller.value | passed(callee.in_value(there)),
+                escaping: caller.escaping | passed(is_usual && callee.lets_escape(there)),
             }
         });
         Interests(interests)
@@ -63,18 +80,27 @@ impl Interests {
     }
 }
 
-fn survey(known: &Knowledge, graph: &Graph, outline: &Outline) -> (Interest, Vec<Forwarding>) {
+fn survey(known: &Knowledge, graph: &Graph, outline: &Outline) -> (Interest, Vec<(usize, Forwarding)>) {
     let (mut interest, mut forwardings) = (Interest::default(), Vec::new());
     let index = |value: &Value| graph.arguments().iter().position(|argument| argument == value);
     let bits = |values: &[Value]| values.iter().filter_map(index).map(bit).fold(0, |all, bit| all | bit);
+    let is_loaded = |value: Value| {
+        let op = graph.values[value].op;
+        op.field().is_some() || matches!(op, Op::LoadElement(_) | Op::Const(_))
+    };
     for &block in outline.flow.order.iter().filter(|&&block| !outline.is_cold(block)) {
+        let is_usual = outline.frequency[block] >= USUAL;
         for (_, node) in graph.nodes(&[block]) {
             let operands = &node.arguments[..];
             match node.op {
                 Op::Call(callee @ Callee::Direct(_)) => {
                     let Some(callee) = index_of(known.world, callee) else { continue };
-                    let passed = (0..u16::BITS as u8).zip(operands);
-                    forwardings.extend(passed.filter_map(|(there, it)| Some((callee, there, index(it)? as u8))));
+                    let forward = |(there, it)| Some((callee, Forwarding { there, here: index(it)?, is_usual }));
+                    forwardings.extend(operands.iter().enumerate().filter_map(forward));
+                }
+                Op::StoreStatic(_) if is_usual => interest.escaping |= bits(operands),
+                Op::StoreField(_) | Op::StoreElement(_) if is_usual && is_loaded(operands[0]) => {
+                    interest.escaping |= bits(&operands[operands.len() - 1..]);
                 }
                 Op::Call(Callee::Virtual(method) | Callee::Interface(method)) => {
                     if known.hierarchy.only_target(method).is_none() {

@@ -138,7 +138,7 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// How much the arguments tell the target: new objects, and constants and classes that it asks about.
+    /// How much the arguments tell the target: new objects that stay with it, and constants and classes that it asks about.
     pub(super) fn telling_arguments(&self, method: MethodId, site: Site) -> u32 {
         let (known, interest) = (self.known, self.known.interests.of(self.known, method));
         let weigh = |(index, &argument): (usize, &Value)| {
@@ -147,7 +147,7 @@ impl<'a> Rewriter<'a> {
             // A lambda that is only stored here is called soon after, as in a stream.
             let is_lambda = class.is_some_and(|class| known.program.class(class).flags.contains(Flags::HIDDEN));
             match self.node(argument).op {
-                Op::New(_) => 2,
+                Op::New(_) if !interest.lets_escape(index) => 2,
                 _ if is_news && interest.in_class(index) => 2,
                 Op::NewArray(_) => 1,
                 Op::Const(_) if interest.in_value(index) => 1,
