@@ -93,6 +93,7 @@ const FACTS: &str = "class Main {
     }
     public static void main(String[] args) {
         Object argument = \"text\";
+        if (args.length > 9) System.out.print(new StringBuilder().append(new Object()));
         /*main*/
         System.out.print(use(args.length, argument));
     }

@@ -9,6 +9,7 @@ mod faults;
 mod harness;
 mod inlining;
 mod ir;
+mod ir_calls;
 mod ir_cases;
 mod ir_memory;
 mod loop_passes;
