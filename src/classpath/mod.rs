@@ -9,6 +9,7 @@ mod jdk;
 mod locale_data;
 mod manifest;
 mod modules;
+pub mod native_image;
 mod shim;
 mod spring_boot;
 

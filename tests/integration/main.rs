@@ -18,6 +18,7 @@ mod odd_input;
 mod profiles;
 mod programs;
 mod random_programs;
+mod readers;
 mod report;
 mod shim;
 mod snapshot;
