@@ -34,7 +34,7 @@ jobs:
 
       - name: Install javaot
         if: steps.compiler.outputs.cache-hit != 'true'
-        run: cargo install --locked --path .javaot
+        run: rustup update stable && cargo install --locked --path .javaot
 
       - name: Install its Maven plugin
         run: mvn --batch-mode --file .javaot/maven-plugin install

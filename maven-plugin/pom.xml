@@ -9,20 +9,20 @@
   <description>Compiles a project to a native executable with javaot</description>
 
   <prerequisites>
-    <maven>3.6.3</maven>
+    <maven>3.10.0</maven>
   </prerequisites>
 
   <properties>
-    <maven.compiler.release>11</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <plugin-tools.version>3.15.1</plugin-tools.version>
+    <plugin-tools.version>3.16.0</plugin-tools.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>org.apache.maven</groupId>
       <artifactId>maven-plugin-api</artifactId>
-      <version>3.6.3</version>
+      <version>3.10.2</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -37,7 +37,7 @@
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.13.0</version>
+        <version>3.16.0</version>
         <configuration>
           <proc>none</proc>
           <compilerArgs>

@@ -159,7 +159,7 @@ macro_rules! lists {
 
 lists! {
     Vec<T>, iter;
-    SmallVec<[T; 4]>, iter;
+    SmallVec<T, 4>, iter;
     PrimaryMap<K, T> where K, values;
 }
 

@@ -84,7 +84,9 @@ impl Emitter {
         let formulas = holes::mark(&mut context.func);
         context.verify_if(isa)?;
         let order = order.as_ref().unwrap_or(&context.domtree);
-        let stencil = isa.compile_function(&context.func, order, &mut self.allocator, false, control)?;
+        // Told of loops, Cranelift would rearrange that order.
+        let no_loops = &context.loop_analysis;
+        let stencil = isa.compile_function(&context.func, order, no_loops, &mut self.allocator, false, control)?;
         Ok((stencil.apply_params(&context.func.params), formulas))
     }
 

@@ -114,7 +114,7 @@ struct Marking<'a> {
 impl Marking<'_> {
     fn replace_operands(&mut self, instruction: Inst) {
         let data = self.cursor.func.dfg.insts[instruction];
-        let mut operands: SmallVec<[Value; 8]> = self.cursor.func.dfg.inst_values(instruction).collect();
+        let mut operands: SmallVec<Value, 8> = self.cursor.func.dfg.inst_values(instruction).collect();
         let (count, marked_before) = (operands.len(), self.formulas.len());
         self.cursor.goto_inst(instruction);
         for (index, operand) in operands.iter_mut().enumerate() {

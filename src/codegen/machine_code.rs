@@ -5,7 +5,7 @@
 
 use anyhow::{Context as _, Result, bail, ensure};
 use cranelift_codegen::ir::{ExternalName, LibCall};
-use cranelift_codegen::{CompiledCode, FinalizedMachExceptionHandler, FinalizedRelocTarget};
+use cranelift_codegen::{CompiledCode, MachExceptionHandler, RelocTarget};
 
 use super::CallSite;
 use super::arch::{Arch, FUNCTION_ALIGNMENT};
@@ -42,8 +42,8 @@ impl MachineCode {
         let relocations = code.buffer.relocs().iter().map(|relocation| {
             ensure!(relocation.kind == arch.call_relocation, "unexpected relocation {}", relocation.kind);
             let (is_library, callee) = match &relocation.target {
-                FinalizedRelocTarget::ExternalName(ExternalName::User(name)) => (false, name.as_u32()),
-                FinalizedRelocTarget::ExternalName(ExternalName::LibCall(name)) => {
+                RelocTarget::ExternalName(ExternalName::User(name)) => (false, name.as_u32()),
+                RelocTarget::ExternalName(ExternalName::LibCall(name)) => {
                     (true, LibCall::all_libcalls().iter().take_while(|&other| other != name).count() as u32)
                 }
                 other => bail!("the runtime lacks {other:?}"),
@@ -55,7 +55,7 @@ impl MachineCode {
         let least_alignment = if quick { arch.instruction_alignment } else { FUNCTION_ALIGNMENT };
         Ok(MachineCode {
             code: bytes,
-            alignment: code.buffer.alignment.max(least_alignment),
+            alignment: code.buffer.min_alignment.max(least_alignment),
             frame_size: frame.frame_to_fp_offset,
             slots: frame.stackslots.values().map(|slot| slot.offset).collect(),
             relocations: relocations.collect::<Result<_>>()?,
@@ -67,8 +67,8 @@ impl MachineCode {
 }
 
 fn lines(code: &CompiledCode) -> Vec<(u32, FrameId)> {
-    let locations = code.buffer.get_srclocs_sorted().iter().filter(|location| !location.loc.is_default());
-    locations.map(|location| (location.start, FrameId::from_u32(location.loc.bits()))).collect()
+    let locations = code.buffer.get_srclocs_sorted().iter().filter(|location| !location.loc.as_abs().is_default());
+    locations.map(|location| (location.start, FrameId::from_u32(location.loc.as_abs().bits()))).collect()
 }
 
 /// The lowering gives a source location, which is a frame's number, to the calls that are safepoints and the loads that
@@ -77,7 +77,8 @@ fn call_sites(code: &CompiledCode) -> Vec<CallSite> {
     let (locations, maps) = (code.buffer.get_srclocs_sorted(), code.buffer.user_stack_maps());
     let frame_before = |offset| {
         let location = locations.get(locations.partition_point(|location| location.end < offset))?;
-        (location.start < offset && !location.loc.is_default()).then(|| FrameId::from_u32(location.loc.bits()))
+        (location.start < offset && !location.loc.as_abs().is_default())
+            .then(|| FrameId::from_u32(location.loc.as_abs().bits()))
     };
     let null_checks = code.buffer.traps().iter().filter(|trap| trap.code == NULL_ACCESS).map(|trap| {
         let return_offset = trap.offset + 1;
@@ -89,7 +90,7 @@ fn call_sites(code: &CompiledCode) -> Vec<CallSite> {
         Some(CallSite {
             return_offset: site.ret_addr,
             handler_offset: site.exception_handlers.iter().find_map(|handler| match handler {
-                FinalizedMachExceptionHandler::Default(offset) => Some(*offset),
+                MachExceptionHandler::Default(offset) => Some(offset.as_offset()),
                 _ => None,
             }),
             references: map.iter().flat_map(|map| map.entries()).map(|(_, offset)| offset).collect(),

@@ -56,7 +56,7 @@ pub struct CallSite {
     pub return_offset: u32,
     pub handler_offset: Option<u32>,
     /// The offsets from SP of the live references.
-    pub references: SmallVec<[u32; 4]>,
+    pub references: SmallVec<u32, 4>,
     pub frame: FrameId,
     /// Not a call, but a load that faults on null. These follow the calls, which are in order of address.
     pub is_null_access: bool,

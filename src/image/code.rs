@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use cranelift_entity::SecondaryMap;
 use javaot_abi::code_tables::{self as abi, Encoder, method_flags};
 use object::SectionKind;
+use object::elf::RelocationType;
 
 use super::klasses::modified_utf8;
 use super::reach::Reach;
@@ -18,7 +19,7 @@ pub struct RuntimeCall {
     pub address: u32,
     pub symbol: &'static str,
     pub addend: i64,
-    pub elf_type: u32,
+    pub elf_type: RelocationType,
 }
 
 pub struct Code {
@@ -78,7 +79,7 @@ impl Code {
     }
 
     /// Points the calls at a new veneer. Gives the place for its target's address, and the type of that relocation.
-    fn add_veneer(&mut self, arch: &Arch, calls: &[u32]) -> Result<(u32, u32)> {
+    fn add_veneer(&mut self, arch: &Arch, calls: &[u32]) -> Result<(u32, RelocationType)> {
         let veneer = arch.veneer.as_ref().context("a call cannot reach its target")?;
         let start = self.segment.append(veneer.code, arch.instruction_alignment)?;
         for &call in calls {

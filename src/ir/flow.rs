@@ -20,7 +20,7 @@ pub struct Flow {
     /// The reachable blocks, each before its successors except along back edges, and each loop in one piece.
     pub order: Vec<Block>,
     /// One for each edge.
-    pub predecessors: SecondaryMap<Block, SmallVec<[Block; 2]>>,
+    pub predecessors: SecondaryMap<Block, SmallVec<Block, 2>>,
     /// Outer loops come before inner ones. Empty if the graph is irreducible.
     pub loops: Vec<Loop>,
     /// Whether every cycle is entered only at its header.

@@ -37,7 +37,7 @@ pub fn frequencies(
     frequency
 }
 
-type Chances = SmallVec<[(Block, f64); 2]>;
+type Chances = SmallVec<(Block, f64), 2>;
 
 fn chances(
     graph: &Graph,
@@ -46,7 +46,7 @@ fn chances(
     weight: impl Fn(Block) -> Option<f32>,
     guess: impl Fn(Block, Block) -> f32,
 ) -> Chances {
-    let mut sides: SmallVec<[Block; 2]> = match &graph.blocks[block].terminator {
+    let mut sides: SmallVec<Block, 2> = match &graph.blocks[block].terminator {
         Terminator::Goto(edge) | Terminator::Try { normal: edge, .. } => return [(edge.target, 1.0)][..].into(),
         _ => graph.successors(block).collect(),
     };

@@ -27,7 +27,7 @@ entity_impl!(Block, "b");
 pub struct FrameId(u32);
 entity_impl!(FrameId, "frame");
 
-pub type Values = SmallVec<[Value; 4]>;
+pub type Values = SmallVec<Value, 4>;
 
 /// A place in a method, and the inlined call that led there.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

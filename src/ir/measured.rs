@@ -41,7 +41,7 @@ pub struct Measured {
 /// The runs that stand for a method at some place, each with its share.
 pub struct Context<'a>(Runs<'a>);
 
-type Runs<'a> = SmallVec<[(&'a Counts, f32); 4]>;
+type Runs<'a> = SmallVec<(&'a Counts, f32), 4>;
 
 impl Measured {
     /// The method's counts for when it is reached through the inlined call `caller`.

@@ -31,7 +31,7 @@ impl Writer {
     }
 
     pub fn append(&mut self, op: Op, arguments: &[Value], kind: Kind, frame: Option<FrameId>) -> Value {
-        self.graph.append(self.block, Node { op, arguments: Values::from_slice(arguments), kind, frame })
+        self.graph.append(self.block, Node { op, arguments: Values::from(arguments), kind, frame })
     }
 
     pub fn terminate(&mut self, terminator: Terminator) {
@@ -50,7 +50,7 @@ impl Writer {
     pub fn catch(&mut self) -> (Block, Block, Value) {
         let (normal, landing) = (self.graph.add_block(), self.graph.add_block());
         let exception = self.graph.add_value(Op::Caught, Kind::Ref);
-        let handler = Edge { target: landing, arguments: Values::from_slice(&[exception]) };
+        let handler = Edge { target: landing, arguments: Values::from([exception]) };
         self.terminate(Terminator::Try { normal: Edge::to(normal), exception, handler });
         (normal, landing, self.graph.add_parameter(landing, Kind::Ref))
     }

@@ -106,7 +106,7 @@ impl From<noak::error::DecodeError> for LinkError {
 
 /// Reads an attribute that consists of big-endian 16-bit numbers.
 pub fn words(bytes: &[u8]) -> impl Iterator<Item = u16> + '_ {
-    bytes.chunks_exact(2).map(|pair| u16::from_be_bytes([pair[0], pair[1]]))
+    bytes.as_chunks().0.iter().copied().map(u16::from_be_bytes)
 }
 
 impl ClassFile {
@@ -329,7 +329,7 @@ impl ClassFile {
                 modifiers: row[3],
             })
         };
-        table.chunks_exact(4).filter_map(row).collect()
+        table.as_chunks::<4>().0.iter().filter_map(|it| row(it)).collect()
     }
 
     pub fn as_member(&self) -> Option<InnerClass> {

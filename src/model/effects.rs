@@ -6,7 +6,7 @@ use super::{BinaryOp, Instruction, Method, Pc, Program};
 
 impl Instruction {
     /// The places other than the next instruction where control can go, and whether it can go on to the next.
-    pub fn jumps(self) -> (SmallVec<[Pc; 1]>, bool) {
+    pub fn jumps(self) -> (SmallVec<Pc, 1>, bool) {
         match self {
             Instruction::If(_, _, target) | Instruction::IfZero(_, _, target) => ([target].into(), true),
             Instruction::Goto(target) => ([target].into(), false),

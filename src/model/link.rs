@@ -237,7 +237,7 @@ impl Linker<'_> {
         let is_table = |attribute: &Attribute| self.file.utf8(attribute.name().as_u16()) == Ok("LineNumberTable");
         let tables = attributes.iter().map_while(Result::ok).filter(is_table);
         let numbers: Vec<u16> = tables.flat_map(|table| words(table.content()).skip(1)).collect();
-        let mut lines: Vec<_> = numbers.chunks_exact(2).map(|row| (row[0], row[1])).collect();
+        let mut lines: Vec<_> = numbers.as_chunks().0.iter().map(|&[start, line]| (start, line)).collect();
         lines.sort_by_key(|row| row.0);
         lines
     }

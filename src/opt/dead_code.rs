@@ -7,7 +7,7 @@ use super::knowledge::Knowledge;
 use crate::ir::{Block, Graph, Value};
 
 /// For each parameter, the values that edges pass to it.
-type Inputs = SecondaryMap<Value, SmallVec<[Value; 2]>>;
+type Inputs = SecondaryMap<Value, SmallVec<Value, 2>>;
 
 /// Answers whether a parameter gave way to its one value, about which more may be known.
 pub fn prune(known: &Knowledge, graph: &mut Graph) -> bool {

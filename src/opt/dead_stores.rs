@@ -33,7 +33,7 @@ fn is_same_place(first: &Node, second: &Node) -> bool {
 
 fn remove_overwritten(known: &Knowledge, graph: &Graph, operations: &mut Vec<Value>) {
     // The stores that follow, with nothing before them that could read their places or leave the block.
-    let mut ahead = SmallVec::<[&Node; MOST_TRACKED]>::new();
+    let mut ahead = SmallVec::<&Node, MOST_TRACKED>::new();
     operations.reverse();
     operations.retain(|&value| {
         let node = &graph.values[value];
@@ -58,7 +58,7 @@ fn remove_overwritten(known: &Knowledge, graph: &Graph, operations: &mut Vec<Val
 
 fn remove_zeros(known: &Knowledge, graph: &Graph, operations: &mut Vec<Value>) {
     // The latest new object while only stores to its fields have used it, and the stores that were kept.
-    let mut fresh: Option<(Value, SmallVec<[Op; 8]>)> = None;
+    let mut fresh: Option<(Value, SmallVec<Op, 8>)> = None;
     operations.retain(|&value| {
         let node = &graph.values[value];
         match (&mut fresh, node.op, &node.arguments[..]) {

@@ -69,7 +69,7 @@ pub struct Favourites {
     /// How many places in the application make each class. Its own classes have at least one.
     sites: SecondaryMap<ClassId, u32>,
     /// For each type: the sites of all its subtypes, and the two subtypes with the most.
-    ranking: SecondaryMap<ClassId, (u32, SmallVec<[ClassId; 3]>)>,
+    ranking: SecondaryMap<ClassId, (u32, SmallVec<ClassId, 3>)>,
 }
 
 impl Favourites {
@@ -83,7 +83,7 @@ impl Favourites {
                 }
             }
         }
-        let mut ranking = SecondaryMap::<ClassId, (u32, SmallVec<[ClassId; 3]>)>::new();
+        let mut ranking = SecondaryMap::<ClassId, (u32, SmallVec<ClassId, 3>)>::new();
         for &class in &world.instantiated {
             sites[class] = sites[class].max(is_own(class).into());
             for supertype in super::hierarchy::supertypes(program, class).filter(|_| sites[class] > 0) {

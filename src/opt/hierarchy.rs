@@ -133,7 +133,7 @@ impl<'a> Hierarchy<'a> {
     }
 
     /// Every class that the receiver of a call can have, with the method that it selects, if they are few.
-    pub fn receivers(&self, receiver: Fact, method: MethodId) -> Option<SmallVec<[(ClassId, MethodId); 4]>> {
+    pub fn receivers(&self, receiver: Fact, method: MethodId) -> Option<SmallVec<(ClassId, MethodId), 4>> {
         let receiver = receiver.not_null(self.program).object()?;
         if receiver.is_exact {
             return self.target(receiver.class, method).map(|target| [(receiver.class, target)].into_iter().collect());

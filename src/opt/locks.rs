@@ -9,7 +9,7 @@ use super::knowledge::Knowledge;
 use crate::ir::{Block, Graph, Op, Terminator, Value};
 
 /// The objects whose monitors the method holds, outermost first.
-type Held = SmallVec<[Value; 4]>;
+type Held = SmallVec<Value, 4>;
 
 pub fn elide_locks(known: &Knowledge, unit: &mut Unit) {
     let graph = &mut unit.graph;

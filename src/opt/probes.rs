@@ -22,7 +22,7 @@ pub fn hoist_probes(known: &Knowledge, unit: &mut Unit) {
         }
         let zero = graph.add_value(Op::Const(Constant::Int(0)), Kind::Int);
         for (side, comparison) in sides {
-            let arguments = Values::from_slice(&[condition, zero]);
+            let arguments = Values::from([condition, zero]);
             let is_taken =
                 graph.append(block, Node { op: Op::Compare(comparison), arguments, kind: Kind::Int, frame: None });
             let operations = std::mem::take(&mut graph.blocks[side].operations);

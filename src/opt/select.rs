@@ -38,8 +38,8 @@ pub fn convert_branches(_: &Knowledge, unit: &mut Unit) {
                 return left;
             }
             let (op, arguments) = match extreme(graph, condition, left, right) {
-                Some(op) => (Op::Math(op), Values::from_slice(&[left, right])),
-                None => (Op::Select, Values::from_slice(&[condition, left, right])),
+                Some(op) => (Op::Math(op), Values::from([left, right])),
+                None => (Op::Select, Values::from([condition, left, right])),
             };
             graph.append(block, Node { op, arguments, kind: graph.values[left].kind, frame: None })
         };

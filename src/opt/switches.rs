@@ -33,7 +33,7 @@ fn test_first(graph: &mut Graph, block: Block) -> Option<Block> {
     graph.blocks[rest].weight = Some((total - weight).max(0.0));
     graph.blocks[rest].terminator =
         if cases.is_empty() { Terminator::Goto(default) } else { Terminator::Switch { key, cases, default } };
-    let arguments = Values::from_slice(&[key, graph.add_value(Op::Const(Constant::Int(case)), Kind::Int)]);
+    let arguments = Values::from([key, graph.add_value(Op::Const(Constant::Int(case)), Kind::Int)]);
     let condition =
         graph.append(block, Node { op: Op::Compare(Comparison::Eq), arguments, kind: Kind::Int, frame: None });
     graph.blocks[block].terminator = Terminator::Branch { condition, then, otherwise: Edge::to(rest) };

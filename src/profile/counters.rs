@@ -175,7 +175,7 @@ struct CounterWriter {
 impl CounterWriter {
     fn rewrite(&mut self, graph: &mut Graph, block: Block) {
         let append = |graph: &mut Graph, probe, arguments: &[Value]| {
-            let arguments = Values::from_slice(arguments);
+            let arguments = Values::from(arguments);
             graph.append(block, Node { op: Op::Probe(probe), arguments, kind: Kind::Void, frame: None });
         };
         for value in std::mem::take(&mut graph.blocks[block].operations) {

@@ -136,7 +136,7 @@ impl<'p, V: Vm<'p>> Interpreter<'_, 'p, V> {
         self.vm.activations().push(Activation { method: method.id, pc: 0 });
         match self.vm.body(method.id)? {
             Body::Native(native) => {
-                let mut arguments = smallvec::SmallVec::<[Constant; 8]>::new();
+                let mut arguments = smallvec::SmallVec::<Constant, 8>::new();
                 let mut at = base;
                 for kind in method.argument_kinds() {
                     if self.slots[at].kind() != kind {

@@ -164,11 +164,15 @@ fn a_hundred_thousand_classes_compile_in_little_memory() {
     let source = "class Main { public static void main(String[] args) throws Exception {
         System.out.print(Class.forName(args[0]).getSuperclass().getName()); } }";
     let folder = compiled("odd-many", source);
-    let name = |number: u32| if number == 0 { "java/lang/Object".to_owned() } else { format!("p{}/C{number}", number % 100) };
+    let name =
+        |number: u32| if number == 0 { "java/lang/Object".to_owned() } else { format!("p{}/C{number}", number % 100) };
     let class = |number| (name(number) + ".class", empty_class(&name(number), &name(number / 10), "X", &[]));
     let classes: Vec<_> = (1..=100_000).map(class).collect();
     write_jar(folder.join("many.jar"), &classes.iter().map(|(name, bytes)| (&name[..], bytes)).collect::<Vec<_>>());
-    succeed(&mut after("ulimit -d 3000000; ulimit -t 300", &build(&folder, "-cp .:many.jar --main-class Main -O0 -j2")));
+    succeed(&mut after(
+        "ulimit -d 3000000; ulimit -t 300",
+        &build(&folder, "-cp .:many.jar --main-class Main -O0 -j2"),
+    ));
     assert_eq!(run(&folder, &["p65.C98765"]), "p76.C9876");
 }
 

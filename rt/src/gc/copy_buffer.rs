@@ -39,6 +39,7 @@ impl Frontier {
     fn take(&self, size: usize) -> Option<CopyBuffer> {
         let size = (size + SLACK).next_multiple_of(CARD_SIZE);
         let advance = |top| Some(top + size).filter(|&end| end <= self.end);
+        #[allow(deprecated, reason = "Rust 1.94 lacks `try_update`")]
         let top = self.top.fetch_update(Relaxed, Relaxed, advance).ok()?;
         Some(CopyBuffer { top, end: top + size - SLACK })
     }

@@ -213,6 +213,7 @@ impl<'a> Scavenger<'a> {
             let &Shared { ref next_cards, cards_end, card_part, .. } = self.shared;
             let end_of = |start: usize| cards_end.min((start | (card_part - 1)) + 1);
             let advance = |start| (start < cards_end).then(|| end_of(start));
+            #[allow(deprecated, reason = "Rust 1.94 lacks `try_update`")]
             let Ok(start) = next_cards.fetch_update(Relaxed, Relaxed, advance) else { break };
             if !seals::is_sealed(start) {
                 self.cards = start..end_of(start);

@@ -31,10 +31,12 @@ pub(super) fn seal_quiet_sections(old: Range<usize>, collections: usize) {
     if old.len() < SMALLEST_OLD_SPACE || !collections.is_multiple_of(COLLECTIONS_BETWEEN_SEALS) {
         return;
     }
-    for section in old.start.div_ceil(SECTION_SIZE)..old.end / SECTION_SIZE {
+    for (section, is_sealed) in
+        IS_SEALED.iter().enumerate().take(old.end / SECTION_SIZE).skip(old.start.div_ceil(SECTION_SIZE))
+    {
         let mut addresses = section * SECTION_SIZE..(section + 1) * SECTION_SIZE;
-        if !is_sealed(addresses.start) && cards::next_dirty(&mut addresses).is_none() {
-            IS_SEALED[section].store(protect(section..section + 1, libc::PROT_READ), Relaxed);
+        if !is_sealed.load(Relaxed) && cards::next_dirty(&mut addresses).is_none() {
+            is_sealed.store(protect(section..section + 1, libc::PROT_READ), Relaxed);
         }
     }
 }

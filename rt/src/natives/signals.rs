@@ -74,6 +74,7 @@ natives! {
     blocking "javaot/runtime/Vm.awaitSignal()I" fn await_signal() -> i32 {
         loop {
             let arrivals = ARRIVALS.load(SeqCst);
+            #[allow(deprecated, reason = "Rust 1.94 lacks `try_update`")]
             let take = |count: &AtomicU32| count.fetch_update(SeqCst, SeqCst, |count| count.checked_sub(1)).is_ok();
             if let Some(signal) = PENDING.iter().position(take) {
                 return signal as i32;

@@ -10,6 +10,7 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 use cranelift_codegen::isa::{self, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 use javaot_abi::object::REFERENCE_SHIFT;
+use object::elf::RelocationType;
 
 use crate::ir::MemoryOrder;
 use crate::model::{Architecture, Program, Target};
@@ -21,7 +22,7 @@ pub const CODE_PADDING: u8 = 0xCC;
 pub struct Arch {
     pub elf_architecture: object::Architecture,
     pub call_relocation: Reloc,
-    pub elf_call_relocation: u32,
+    pub elf_call_relocation: RelocationType,
     pub instruction_alignment: u32,
     /// If not, a new object needs a `Plain` fence before another thread can find it.
     pub keeps_stores_in_order: bool,
@@ -42,7 +43,7 @@ pub struct Veneer {
     /// How far a call reaches without one.
     pub call_range: u32,
     pub code: &'static [u8],
-    pub elf_address_relocation: u32,
+    pub elf_address_relocation: RelocationType,
 }
 
 pub fn of(program: &Program) -> &'static Arch {

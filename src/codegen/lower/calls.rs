@@ -33,7 +33,7 @@ pub fn signature(convention: CallConv, parameters: impl Iterator<Item = Type>, r
 #[derive(Default)]
 pub struct Imports {
     symbols: Set<Symbol>,
-    signatures: FxHashMap<(CallConv, SmallVec<[Type; 8]>, Kind), clif::SigRef>,
+    signatures: FxHashMap<(CallConv, SmallVec<Type, 8>, Kind), clif::SigRef>,
     functions: FxHashMap<(Symbol, clif::SigRef), clif::FuncRef>,
 }
 

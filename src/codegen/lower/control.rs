@@ -92,7 +92,7 @@ impl<'a> Lowering<'a> {
         if let Some(block) = self.shared_return {
             return self.jump(block, results);
         }
-        let mut results = Operands::from_slice(results);
+        let mut results = Operands::from(results);
         if self.survey.calls_java {
             let block = self.cursor.func.dfg.make_block();
             self.jump(block, &results);
@@ -229,7 +229,7 @@ impl<'a> Lowering<'a> {
     fn meet(&mut self, value: Value, arrivals: &[Arrival], block: Block, start: clif::Block) -> Result<(Held, bool)> {
         let in_loop = self.survey.loops.get(&block);
         let find = |arrival: &Arrival| Some((*arrival.held.iter().find(|held| held.value == value)?, arrival.cold));
-        let states: Option<SmallVec<[_; 4]>> = arrivals.iter().map(find).collect();
+        let states: Option<SmallVec<_, 4>> = arrivals.iter().map(find).collect();
         let states = states.with_context(|| format!("{value} is not defined on every edge"))?;
         let first = states[0].0;
         // Cold edges adapt to the others.

@@ -15,7 +15,7 @@ use crate::codegen::survey::Survey;
 use crate::ir::{Block, Frame, FrameId, Graph, Op, Value};
 
 /// Locked objects, outermost first, each with [`HeldLock::depth`].
-type Locks<T> = SmallVec<[(T, u32); 2]>;
+type Locks<T> = SmallVec<(T, u32), 2>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Place {

@@ -253,7 +253,7 @@ impl Lowering<'_> {
 
     /// The object's header: the address of its Klass, and some low bits that may be out of date.
     pub(super) fn header_of(&mut self, object: Value) -> Value {
-        self.load_word_with(MemFlagsData::new().with_notrap().with_readonly(), object, 0)
+        self.load_word_with(MemFlagsData::new().with_notrap().with_readonly(true), object, 0)
     }
 
     pub(super) fn klass_of(&mut self, object: Value) -> Value {

@@ -46,7 +46,7 @@ use crate::model::{ClassId, Constant, Kind, MethodId, Position};
 /// Marks the loads that are null checks.
 pub const NULL_ACCESS: TrapCode = TrapCode::unwrap_user(2);
 
-type Operands = SmallVec<[clif::Value; 6]>;
+type Operands = SmallVec<clif::Value, 6>;
 
 /// What goes with the Cranelift function.
 pub struct Lowered {
@@ -148,7 +148,7 @@ struct Lowering<'a> {
     last_uses: SecondaryMap<Value, u32>,
 
     /// The edges so far to blocks that are still to come.
-    arrivals: FxHashMap<Block, SmallVec<[Arrival<'a>; 1]>>,
+    arrivals: FxHashMap<Block, SmallVec<Arrival<'a>, 1>>,
     /// What back edges must deliver.
     loop_entries: FxHashMap<Block, BlockEntry>,
 
@@ -492,7 +492,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn jump(&mut self, target: clif::Block, arguments: &[clif::Value]) {
-        let arguments: SmallVec<[clif::BlockArg; 6]> = arguments.iter().map(|&value| value.into()).collect();
+        let arguments: SmallVec<clif::BlockArg, 6> = arguments.iter().map(|&value| value.into()).collect();
         self.ins().jump(target, &arguments);
     }
 

@@ -10,7 +10,7 @@
 use cranelift_codegen::cursor::Cursor;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self as clif, InstBuilder, StackSlotData, StackSlotKind, UserStackMapEntry};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Lowering, Operands};
 use crate::ir::Value;
@@ -44,7 +44,7 @@ impl Lowering<'_> {
         if !self.is_live(value) {
             return;
         }
-        let mut taken: SmallVec<[bool; 32]> = smallvec![false; self.held.len() + 1];
+        let mut taken: SmallVec<bool, 32> = smallvec::from_elem(false, self.held.len() + 1);
         for held in &self.held {
             if let Some(taken) = taken.get_mut(held.colour as usize) {
                 *taken = true;
@@ -119,7 +119,7 @@ impl Lowering<'_> {
         self.drop_dead_references();
         let join = self.new_block();
         let mut joined = self.held.clone();
-        let mut carried = SmallVec::<[usize; 8]>::new();
+        let mut carried = SmallVec::<usize, 8>::new();
         let mut arguments = Operands::new();
         for (index, held) in joined.iter_mut().enumerate() {
             held.is_young = false;

@@ -89,7 +89,7 @@ impl Hoister<'_> {
 
     /// Puts the instruction in front of the loop, after copies of the operands that stay inside.
     fn place(&mut self, instruction: Inst) {
-        let arguments: SmallVec<[Value; 3]> = self.function.dfg.inst_args(instruction).into();
+        let arguments: SmallVec<Value, 3> = self.function.dfg.inst_args(instruction).into();
         for (index, argument) in arguments.into_iter().enumerate() {
             if self.is_inside(argument) {
                 let original = self.function.dfg.value_def(argument).unwrap_inst();

@@ -35,7 +35,7 @@ enum Form {
 struct Piece {
     old: u32,
     new: u32,
-    bytes: SmallVec<[u8; 16]>,
+    bytes: SmallVec<u8, 16>,
     form: Form,
     /// Whether anything but the piece before leads to it.
     is_target: bool,

@@ -66,7 +66,7 @@ impl Transfer {
 
 fn replace(row: &mut [Piece], bytes: &[u8]) {
     row.iter_mut().for_each(|piece| piece.bytes.clear());
-    row[0].bytes.extend_from_slice(bytes);
+    row[0].bytes.extend(bytes);
 }
 
 /// `mov a, r15; mov a, [a + offset]`

@@ -16,7 +16,7 @@ pub struct Emitter<'a> {
     /// The blocks where covered operations continue if they throw, with the exception. The parser ends them.
     pub landings: Vec<(Block, Value)>,
     /// References that have been checked in the current region.
-    pub not_null: SmallVec<[Value; 8]>,
+    pub not_null: SmallVec<Value, 8>,
 }
 
 impl<'a> Emitter<'a> {
@@ -188,7 +188,7 @@ impl<'a> Emitter<'a> {
             Op::LoadStatic(field) => self.env.constant_field(None, field),
             _ => {
                 let operands = arguments.iter().map(|&argument| self.constant_of(argument));
-                arithmetic::evaluate(op, &operands.collect::<Option<SmallVec<[Constant; 2]>>>()?, kind)
+                arithmetic::evaluate(op, &operands.collect::<Option<SmallVec<Constant, 2>>>()?, kind)
             }
         }
     }

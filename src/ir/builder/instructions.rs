@@ -209,7 +209,7 @@ impl Parser<'_, '_> {
     }
 
     fn pop_arguments(&mut self, method: &Method) -> Result<Values> {
-        let mut values = Values::from_elem(Value::from_u32(0), method.arguments.len());
+        let mut values: Values = smallvec::from_elem(Value::from_u32(0), method.arguments.len());
         self.pop_into(method.arguments.iter().map(|argument| argument.kind()), &mut values).map(|()| values)
     }
 
@@ -354,7 +354,7 @@ impl Parser<'_, '_> {
         if let Some(intrinsic) = Intrinsic::of(program, program.method(target)) {
             return intrinsic.expand(&mut self.out, arguments, kind).into_iter().for_each(|result| self.push(result));
         }
-        let constants: SmallVec<[_; 4]> = arguments.iter().map(|&argument| self.out.constant_of(argument)).collect();
+        let constants: SmallVec<_, 4> = arguments.iter().map(|&argument| self.out.constant_of(argument)).collect();
         if let [Some(Constant::Object(mirror)), _] = constants[..]
             && program.method(target).name == "isInstance"
             && let Some(class) = self.out.env.mirrored_class(mirror)

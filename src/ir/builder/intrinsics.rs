@@ -74,7 +74,7 @@ impl Intrinsic {
                 out.emit(Op::Math(MathOp::RotateLeft), &[arguments[0], count], kind)
             }
             Intrinsic::Utf16(op) => {
-                let mut operands = Values::from_slice(arguments);
+                let mut operands = Values::from(arguments);
                 operands[1] = out.emit(Op::Convert(BasicType::Long), &arguments[1..2], Kind::Long);
                 for (op, by) in [(BinaryOp::Mul, 2), (BinaryOp::Add, ARRAY_DATA_OFFSET)] {
                     let by = out.constant(Constant::Long(by.into()));

@@ -27,7 +27,7 @@ use crate::model::{Code, Constant, Flags, Instruction, Kind, MethodId, Pc, Progr
 /// The graph of any method that is not abstract. Malformed bytecode is an error.
 pub fn build(program: &Program, method: MethodId, env: &mut dyn Environment) -> Result<Graph> {
     let mut out = Emitter::new(program, program.method(method), env);
-    let arguments = Values::from_slice(out.arguments());
+    let arguments = Values::from(out.arguments());
     let kind = out.method.result.kind();
     if let Some(intrinsic) = Intrinsic::of(program, out.method) {
         let result = intrinsic.expand(&mut out, &arguments, kind);
@@ -108,7 +108,7 @@ fn parse(mut out: Emitter, code: &Code) -> Result<Graph> {
         pending: BTreeSet::new(),
     };
     let mut slot = 0;
-    for argument in Values::from_slice(parser.out.arguments()) {
+    for argument in Values::from(parser.out.arguments()) {
         parser.store(slot, argument);
         slot += parser.out.kind(argument).slots() as u16;
     }

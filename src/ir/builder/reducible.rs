@@ -29,7 +29,7 @@ pub fn dispatch_through_one_header(writer: &mut Writer) {
         targets.iter().map(|&target| Edge { target, arguments: share_parameters(writer, header, target) }).collect();
     for (from, edge) in jumps {
         let case = targets.get_index_of(&edge.target).expect("every target was collected");
-        let mut arguments = Values::from_slice(&[writer.constant(Constant::Int(case as i32))]);
+        let mut arguments = Values::from([writer.constant(Constant::Int(case as i32))]);
         for parameter in writer.graph.blocks[header].parameters.clone().into_iter().skip(1) {
             arguments.push(match onward[case].arguments.iter().position(|&carrier| carrier == parameter) {
                 Some(index) => edge.arguments[index],

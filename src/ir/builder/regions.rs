@@ -31,7 +31,7 @@ pub struct Regions {
     pub regions: PrimaryMap<RegionId, Region>,
     pub flow: Flow,
     /// Each slot's variables, with their numbers.
-    pub variables: Vec<SmallVec<[(Kind, usize); 1]>>,
+    pub variables: Vec<SmallVec<(Kind, usize), 1>>,
     pub variable_kinds: Vec<Kind>,
     /// The variables that are live on entry to each region.
     pub live: SecondaryMap<RegionId, FixedBitSet>,
@@ -61,7 +61,7 @@ pub fn reaches_handler(instruction: Instruction, handler: Region) -> bool {
 impl Regions {
     pub fn new(program: &Program, code: &Code, is_synchronized: bool) -> Result<Regions> {
         let (regions, starts) = divide(program, code, is_synchronized)?;
-        let mut successors = SecondaryMap::<RegionId, SmallVec<[RegionId; 3]>>::with_capacity(regions.len());
+        let mut successors = SecondaryMap::<RegionId, SmallVec<RegionId, 3>>::with_capacity(regions.len());
         for (id, &region) in &regions {
             let at = |pc: Pc| starts[pc as usize];
             successors[id] = match region {
@@ -107,7 +107,7 @@ impl Regions {
         }
     }
 
-    fn find_live_variables(&mut self, code: &Code, successors: &SecondaryMap<RegionId, SmallVec<[RegionId; 3]>>) {
+    fn find_live_variables(&mut self, code: &Code, successors: &SecondaryMap<RegionId, SmallVec<RegionId, 3>>) {
         let empty = FixedBitSet::with_capacity(self.variable_kinds.len());
         let mut written = SecondaryMap::<RegionId, FixedBitSet>::with_capacity(self.regions.len());
         for &region in &self.flow.order {

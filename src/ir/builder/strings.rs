@@ -58,7 +58,7 @@ fn find_chains(program: &Program, graph: &Graph, builder: ClassId) -> Vec<Chain>
                     !chain.is_finished && header(previous) == header(block) && flow.dominates(previous, block);
                 chain.is_spoiled |= index != 0 || !follows || chain.add(program, graph, value).is_none();
                 chain.steps.push((block, value));
-                chain_of[value] = Some(number).filter(|_| !chain.is_finished);
+                chain_of[value] = (!chain.is_finished).then_some(number);
             }
         }
         for number in graph.blocks[block].terminator.uses().filter_map(|used| chain_of[used]) {

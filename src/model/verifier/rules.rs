@@ -23,7 +23,7 @@ pub enum Exit {
 
 impl Body<'_> {
     /// The indices that the instruction at `self.index` names.
-    pub fn targets(&self, raw: &Raw) -> Verdict<SmallVec<[u32; 1]>> {
+    pub fn targets(&self, raw: &Raw) -> Verdict<SmallVec<u32, 1>> {
         let target = |offset: i32| self.index.wrapping_add_signed(offset);
         Ok(match opcodes::translate(raw, target) {
             Some(instruction) => instruction.jumps().0,

@@ -55,7 +55,7 @@ impl Merge {
 
     /// The columns of the parts of a column of virtual objects.
     fn parts(&self, column: &[Value]) -> Vec<Values> {
-        let objects: SmallVec<[&Virtual; 4]> = self.virtuals(column).flatten().collect();
+        let objects: SmallVec<&Virtual, 4> = self.virtuals(column).flatten().collect();
         (0..objects[0].parts.len()).map(|index| objects.iter().map(|object| object.parts[index]).collect()).collect()
     }
 }
@@ -87,7 +87,7 @@ impl Walk<'_> {
     fn merge(&mut self, block: Block, arrivals: Vec<Arrival>) -> Objects {
         let parameters = &self.source.blocks[block].parameters;
         let names = self.live_values(block).filter(|&value| self.origins[value].is_some());
-        let live: Vec<Values> = names.map(|name| Values::from_elem(name, arrivals.len())).collect();
+        let live: Vec<Values> = names.map(|name| smallvec::from_elem(name, arrivals.len())).collect();
         let mut merge =
             Merge { block, arrivals, references: Vec::new(), visited: Vec::new(), objects: Objects::default() };
         let written = |merge: &Merge| merge.arrivals.iter().map(|it| it.path.operations.len()).sum::<usize>();

@@ -2,8 +2,6 @@
 //!
 //! An object goes by a *name*, a value that no operation of the result uses. Its parts may be the names of others.
 
-use smallvec::smallvec;
-
 use super::Walk;
 use crate::ir::{FrameId, Graph, MemoryOrder, Node, Op, Value, Values};
 use crate::model::{BasicType, ClassId, Constant, FieldId, Flags, Kind};
@@ -146,7 +144,7 @@ impl Walk<'_> {
     }
 
     fn append_in(&mut self, path: &mut Path, op: Op, operands: &[Value], kind: Kind, frame: Option<FrameId>) -> Value {
-        let value = self.graph.values.push(Node { op, arguments: Values::from_slice(operands), kind, frame });
+        let value = self.graph.values.push(Node { op, arguments: Values::from(operands), kind, frame });
         path.operations.push(value);
         value
     }
@@ -161,9 +159,9 @@ impl Walk<'_> {
                 zeros.map(|zero| self.constant(zero)).collect()
             }
             Shape::Array(class, length) => {
-                Values::from_elem(self.constant(Constant::zero(self.element_type(class).kind())), length as usize)
+                smallvec::from_elem(self.constant(Constant::zero(self.element_type(class).kind())), length as usize)
             }
-            Shape::Box(_) => Values::from_slice(operands),
+            Shape::Box(_) => Values::from(operands),
         };
         path.objects.set(name, Object::Virtual(Virtual { parts, locks: 0, mobility }));
     }
@@ -220,13 +218,13 @@ impl Walk<'_> {
         let mut stores: Vec<(Op, Values)> = match shape {
             Shape::Instance(class) => {
                 let fields = self.known.program.instance_fields(class).zip(parts);
-                fields.map(|(field, &part)| (Op::StoreField(field), smallvec![object, part])).collect()
+                fields.map(|(field, &part)| (Op::StoreField(field), Values::from([object, part]))).collect()
             }
             Shape::Array(class, _) => {
                 let op = Op::StoreElement(self.element_type(class));
                 (0..)
                     .zip(parts)
-                    .map(|(at, &part)| (op, smallvec![object, self.constant(Constant::Int(at)), part]))
+                    .map(|(at, &part)| (op, Values::from([object, self.constant(Constant::Int(at)), part])))
                     .collect()
             }
             Shape::Box(_) => Vec::new(),

@@ -12,7 +12,7 @@ pub struct Pen<'g> {
 
 impl Pen<'_> {
     pub fn put(&mut self, op: Op, arguments: &[Value], kind: Kind) -> Value {
-        let constants: Option<SmallVec<[Constant; 2]>> = arguments.iter().map(|&it| self.graph.constant(it)).collect();
+        let constants: Option<SmallVec<Constant, 2>> = arguments.iter().map(|&it| self.graph.constant(it)).collect();
         match constants.filter(|_| op.is_pure()).and_then(|constants| arithmetic::evaluate(op, &constants, kind)) {
             Some(result) => self.constant(result),
             None => self.graph.append(self.block, Node { op, arguments: arguments.into(), kind, frame: None }),

@@ -30,7 +30,7 @@ fn ones_up_to(number: i64) -> i64 {
 impl Rewriter<'_> {
     pub(super) fn simplify(&mut self, op: Op, arguments: &[Value], kind: Kind) -> Option<Value> {
         let graph = &self.writer.graph;
-        let constants: Option<SmallVec<[Constant; 2]>> = arguments.iter().map(|&it| graph.constant(it)).collect();
+        let constants: Option<SmallVec<Constant, 2>> = arguments.iter().map(|&it| graph.constant(it)).collect();
         if let Some(result) = constants.and_then(|constants| arithmetic::evaluate(op, &constants, kind)) {
             return Some(self.constant(result));
         } else if let Some(holds) = self.decide(op, arguments) {

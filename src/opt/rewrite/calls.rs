@@ -23,7 +23,7 @@ pub struct Site<'s> {
 
 /// A test of the receiver, and the target if it holds.
 pub type Guard = (Op, MethodId);
-pub type Guards = SmallVec<[Guard; 3]>;
+pub type Guards = SmallVec<Guard, 3>;
 /// A class that the receiver may have, and its target.
 type Receiver = (ClassId, MethodId);
 
@@ -99,7 +99,7 @@ impl Rewriter<'_> {
     fn dispatch(&mut self, callee: Callee, method: MethodId, site: Site) -> Option<Value> {
         let hierarchy = &self.known.hierarchy;
         let receivers = self.receivers(site.arguments[0], method);
-        let mut targets: SmallVec<[MethodId; 4]> = receivers.iter().flatten().map(|receiver| receiver.1).collect();
+        let mut targets: SmallVec<MethodId, 4> = receivers.iter().flatten().map(|receiver| receiver.1).collect();
         targets.sort_unstable();
         targets.dedup();
         let only = hierarchy.only_target(method).or(targets.first().copied().filter(|_| targets.len() == 1));
@@ -116,7 +116,7 @@ impl Rewriter<'_> {
     }
 
     /// By the classes that flow to the receiver if they are few, and otherwise by its type.
-    fn receivers(&self, receiver: Value, method: MethodId) -> Option<SmallVec<[Receiver; 4]>> {
+    fn receivers(&self, receiver: Value, method: MethodId) -> Option<SmallVec<Receiver, 4>> {
         let (known, fact) = (self.known, self.fact(receiver));
         let bounds =
             [known.program.method(method).holder, fact.object().map_or(known.program.known.object, |it| it.class)];

@@ -275,7 +275,7 @@ impl Rewriter<'_> {
 
     /// Leaves the current path to the handler.
     fn land(&mut self, exception: Value) {
-        let arrival = self.depart(Values::from_slice(&[exception]));
+        let arrival = self.depart(Values::from([exception]));
         self.landings.get_or_insert_default().push(arrival);
     }
 
@@ -291,8 +291,8 @@ impl Rewriter<'_> {
         let (mut state, carried) = State::meet(&mut arrivals);
         let block = self.writer.graph.add_block();
         let differs = |&column: &usize| arrivals.iter().any(|it| it.values[column] != arrivals[0].values[column]);
-        let columns: SmallVec<[usize; 4]> = (0..arrivals[0].values.len()).filter(differs).collect();
-        let mut facts = SmallVec::<[Option<Fact>; 4]>::from_elem(None, columns.len());
+        let columns: SmallVec<usize, 4> = (0..arrivals[0].values.len()).filter(differs).collect();
+        let mut facts: SmallVec<Option<Fact>, 4> = smallvec::from_elem(None, columns.len());
         for arrival in &arrivals {
             self.scope.enter(arrival.block);
             let arguments: Values = columns.iter().map(|&column| arrival.values[column]).collect();

@@ -105,7 +105,7 @@ impl Rewriter<'_> {
         values.extend(carried.iter().map(|&place| self.state.expect(place)));
 
         let (from, header) = (self.writer.block, self.writer.graph.add_block());
-        let (mut parameters, mut courses) = (Values::new(), SmallVec::<[Course; 4]>::new());
+        let (mut parameters, mut courses) = (Values::new(), SmallVec::<Course, 4>::new());
         let mut is_informed = false;
         for (index, &value) in values.iter().enumerate() {
             let old = source.graph.blocks[found.header].parameters.get(index);

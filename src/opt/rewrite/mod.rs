@@ -144,7 +144,7 @@ impl<'a> Rewriter<'a> {
         self.size = source.outline.size;
         source.heat = self.known.heat.of(source.graph.method);
         self.scope.enter(self.writer.block);
-        let arguments = Values::from_slice(self.writer.graph.arguments());
+        let arguments = Values::from(self.writer.graph.arguments());
         self.copy_graph(&mut source, &arguments);
         let mut graph = self.writer.graph;
         let is_unsettled = dead_code::prune(self.known, &mut graph) || self.is_unsettled;

@@ -102,7 +102,7 @@ impl Specialization {
             self.arguments.iter().map(|(index, mold)| (graph.arguments()[*index], mold)).collect();
         let mut block = entry;
         while let Some((object, mold)) = pending.pop() {
-            let node = |op, kind| Node { op, arguments: Values::from_slice(&[object]), kind, frame: None };
+            let node = |op, kind| Node { op, arguments: Values::from([object]), kind, frame: None };
             let condition = graph.append(block, node(Op::HasClass(mold.class), Kind::Int));
             let [then, otherwise] = [graph.add_block(), graph.add_block()].map(Edge::to);
             let from = std::mem::replace(&mut block, then.target);

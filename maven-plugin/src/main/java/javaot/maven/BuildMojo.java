@@ -3,7 +3,6 @@ package javaot.maven;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,7 +78,7 @@ public final class BuildMojo extends AbstractMojo {
         try {
             Files.createDirectories(argumentFile.getParent());
             Files.createDirectories(output.toPath().getParent());
-            Files.write(argumentFile, words().stream().map(BuildMojo::quote).collect(Collectors.toList()));
+            Files.write(argumentFile, words().stream().map(BuildMojo::quote).toList());
         } catch (IOException e) {
             throw new MojoExecutionException("cannot prepare the build: " + e, e);
         }
@@ -123,7 +122,7 @@ public final class BuildMojo extends AbstractMojo {
             throw new MojoExecutionException(
                     "cannot run `" + command + "`: put javaot on PATH, or name it with -Djavaot.command", e);
         }
-        try (BufferedReader lines = new BufferedReader(new InputStreamReader(process.getInputStream(), StandardCharsets.UTF_8))) {
+        try (BufferedReader lines = process.inputReader(StandardCharsets.UTF_8)) {
             String error = relay(lines);
             if (process.waitFor() != 0) {
                 throw new MojoFailureException(error.isEmpty() ? "javaot ended with status " + process.exitValue() : error);
