@@ -38,6 +38,8 @@ impl Registry {
             thread
         });
         thread.state.shares_locks.store(monitor::are_shared().into(), Relaxed);
+        // The table of the record's last thread may have gone to another.
+        thread.state.counters.set(0);
         thread.is_resting.set(false);
         thread.set_status(Status::Runnable);
         thread.signals.store(0, Relaxed);
