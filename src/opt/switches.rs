@@ -5,8 +5,9 @@ use super::knowledge::Knowledge;
 use crate::ir::{Block, Comparison, Edge, Graph, Node, Op, Terminator, Values};
 use crate::model::{Constant, Kind};
 
-/// A test costs every run that gets as far, so it must catch this share of them.
-const LEAST_CATCH: f32 = 0.6;
+/// A test costs every run that gets as far, so it must catch this share of them. It costs far less than the jump through
+/// a table, and the CPU predicts what is left of that better.
+const LEAST_CATCH: f32 = 0.2;
 const MOST_TESTS: usize = 3;
 
 pub fn order_cases(known: &Knowledge, unit: &mut Unit) {
@@ -25,7 +26,8 @@ fn test_first(graph: &mut Graph, block: Block) -> Option<Block> {
     let weigh = |side: &[Block]| Some((graph.blocks[side[0]].weight?, side[0], side.len()));
     let weighed: Vec<_> = sides.chunk_by(Block::eq).map(weigh).collect::<Option<_>>()?;
     let total: f32 = weighed.iter().map(|side| side.0).sum();
-    let &(weight, side, _) = weighed.iter().find(|&&(weight, _, keys)| weight > total * LEAST_CATCH && keys == 1)?;
+    let common = weighed.iter().filter(|&&(weight, _, keys)| weight > total * LEAST_CATCH && keys == 1);
+    let &(weight, side, _) = common.max_by(|first, second| first.0.total_cmp(&second.0))?;
 
     let (key, mut cases, default) = (*key, cases.clone(), default.clone());
     let (case, then) = cases.remove(cases.iter().position(|case| case.1.target == side)?);
