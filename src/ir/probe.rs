@@ -26,8 +26,8 @@ pub enum Probing {
 /// The first four mark what is to be counted. After the last pass, they give way to the others.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Probe {
-    /// Its frame, if it has one, is that of the call through which the method was inlined. With `(condition)`, which
-    /// is 0 or 1, it counts only when that holds.
+    /// Its frame, if it has one, is that of the call through which the method was inlined. With `(amount)`, which
+    /// is a condition or the turns of a vector loop, it counts that much.
     Way(MethodId, Way),
     /// `(object)`, which may be null, is the receiver of the call or the operand of the cast at its frame.
     Type,

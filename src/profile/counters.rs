@@ -75,7 +75,7 @@ pub fn place_counters(graph: &mut Graph, slot: u32, counting: Counting) -> Place
         values[index] = counters.next();
         counted[stretch.members[0]] = values[index];
     }
-    for (value, _) in graph.nodes(&flow.order).filter(|(_, node)| is_conditional(node)) {
+    for (value, _) in graph.nodes(&flow.order).filter(|(_, node)| has_amount(node)) {
         counted[value] = Some(counters.start);
         placement.sources.extend(counters.next().map(|counter| (value, counter)));
     }
@@ -91,8 +91,8 @@ pub fn place_counters(graph: &mut Graph, slot: u32, counting: Counting) -> Place
     writer.placement
 }
 
-/// Whether it is a probe that was hoisted out of a branch, and counts its operand.
-fn is_conditional(node: &Node) -> bool {
+/// Whether it is a probe that counts its operand, and so needs a counter of its own.
+fn has_amount(node: &Node) -> bool {
     matches!(node.op, Op::Probe(Probe::Way(..))) && !node.arguments.is_empty()
 }
 
@@ -105,7 +105,7 @@ fn find_stretches(graph: &Graph, flow: &Flow, counting: Counting) -> (Vec<Stretc
         let (mut point, mut is_open) = (start_of(block), false);
         for (value, node) in graph.nodes(&[block]) {
             let is_counted = match node.op {
-                Op::Probe(Probe::Way(..)) => !is_conditional(node),
+                Op::Probe(Probe::Way(..)) => !has_amount(node),
                 Op::Probe(Probe::Class(_)) => counting != Counting::Coverage,
                 Op::Call(callee) => counting != Counting::Coverage && !matches!(callee, Callee::Native(_)),
                 _ => false,
@@ -184,7 +184,7 @@ impl CounterWriter {
                 Some(counter) if self.counting == Counting::Coverage => {
                     append(graph, Probe::Mark(counter), &[self.base])
                 }
-                Some(counter) if is_conditional(&node) => {
+                Some(counter) if has_amount(&node) => {
                     append(graph, Probe::Add(counter), &[self.base, node.arguments[0]])
                 }
                 Some(counter) => {

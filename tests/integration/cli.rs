@@ -64,7 +64,8 @@ fn builds_a_jar_by_its_manifest() {
     assert_eq!(stdout(&mut Command::new(&app)), "hi\n");
     assert_eq!(stdout(Command::new(&app).env("JAVA_TOOL_OPTIONS", "-Dgreeting=ho")), "ho\n");
 
-    let timings = succeed(&mut javaot_in(&folder, "build app.jar -Dgreeting=hi --jobs 1 --timings --no-code-cache -o lib/again"));
+    let timings =
+        succeed(&mut javaot_in(&folder, "build app.jar -Dgreeting=hi --jobs 1 --timings --no-code-cache -o lib/again"));
     let timings = String::from_utf8(timings.stderr).unwrap();
     assert!(["\nCompiling ", "\n  inline ", "\n  class loading "].iter().all(|row| timings.contains(row)), "{timings}");
     assert!(fs::read(app).unwrap() == fs::read(folder.join("lib/again")).unwrap(), "two builds differ");

@@ -11,6 +11,7 @@ use javaot::profile::{self, Profile};
 use javaot_abi::profile::{Counts, Event};
 
 use crate::cli::{assert_rejected, javaot_in};
+use crate::odd_input;
 use crate::support::{JDK, compile_java, project, scratch, stdout, succeed};
 
 const PROGRAM: &str = "-cp classes --main-class Workload";
@@ -111,6 +112,21 @@ fn derived_counts_equal_those_of_counting_every_edge() {
     // Exceptions left this method between its first branch and its second.
     let (entries, events) = totals(&TRAINED, "risky");
     assert!(events[0].1 + events[1].1 == entries && events[2].1 + events[3].1 < events[0].1, "{entries} {events:?}");
+}
+
+#[test]
+fn a_vector_loop_counts_each_of_its_turns() {
+    let source = "class Workload {
+        static void scale(int[] a) { for (int i = 0; i < a.length; i++) a[i] = 3 * a[i] + 1; }
+        public static void main(String[] args) { for (int length = 0; length < 100; length++) scale(new int[length]); }
+    }";
+    let folder = odd_input::compiled("profiles-vectors", source);
+    let mut build = odd_input::build(&folder, "-cp . --main-class Workload --profile-generate");
+    let printed = succeed(build.env("JAVAOT_PRINT_IR", "Workload.")).stderr;
+    assert!(String::from_utf8(printed).unwrap().contains(" = vector "));
+    succeed(Command::new(folder.join("app")).current_dir(&folder));
+    let counts = totals(&read(folder.join("app.profile")), "scale");
+    assert_eq!(counts, (100, vec![(Event::Taken, 100), (Event::Skipped, 4950)]));
 }
 
 #[test]

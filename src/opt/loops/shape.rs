@@ -196,6 +196,7 @@ pub fn is_load(known: &Knowledge, op: Op) -> bool {
 fn spares(known: &Knowledge, effect: Op, load: Op) -> bool {
     match (effect, load) {
         (_, Op::ArrayLength | Op::HasClass(_)) => true,
+        (Op::Probe(_), _) => true,
         (Op::StoreElement(stored), _) => load != Op::LoadElement(stored),
         (Op::StoreField(stored), Op::LoadField(field)) if stored == field => false,
         (_, Op::LoadField(field)) if known.is_settled(field) => true,

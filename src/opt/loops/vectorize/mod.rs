@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::change_hot_loops;
 use super::plan::Plan;
 use super::shape::split_offset;
-use crate::ir::{Comparison, Graph, MathOp, Node, Op, Terminator, VECTOR_SIZE, Value, Values};
+use crate::ir::{Comparison, Graph, MathOp, Node, Op, Probe, Terminator, VECTOR_SIZE, Value, Values};
 use crate::model::{BasicType, BinaryOp, Kind};
 use crate::opt::Unit;
 use crate::opt::heat::HOT;
@@ -40,6 +40,8 @@ struct Access {
 pub struct Lanes<'p> {
     plan: &'p Plan,
     accesses: Vec<Access>,
+    /// Those that count each turn, in an instrumented build.
+    probes: Vec<Value>,
     /// What each parameter is on the next turn.
     next: Values,
     /// For each parameter without a stride, the operation that gathers it.
@@ -62,8 +64,8 @@ fn type_of(kind: Kind) -> BasicType {
 
 impl<'p> Lanes<'p> {
     pub fn new(graph: &Graph, plan: &'p Plan) -> Option<Lanes<'p>> {
-        let (accesses, next, totals, vectors) = Default::default();
-        let mut lanes = Lanes { plan, accesses, next, totals, vectors, narrow: None, count: 0 };
+        let (accesses, probes, next, totals, vectors) = Default::default();
+        let mut lanes = Lanes { plan, accesses, probes, next, totals, vectors, narrow: None, count: 0 };
         if plan.shape.size > LARGEST {
             return None;
         }
@@ -102,6 +104,7 @@ impl<'p> Lanes<'p> {
                 match node.op {
                     _ if node.op.is_pure() || plan.checks.contains(&value) || plan.loads.contains(&value) => {}
                     Op::LoadElement(ty) | Op::StoreElement(ty) => self.add_access(value, node, ty)?,
+                    Op::Probe(Probe::Way(..)) if node.arguments.is_empty() => self.probes.push(value),
                     _ => return None,
                 }
             }

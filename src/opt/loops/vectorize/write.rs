@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Access, Lanes};
-use crate::ir::{Comparison, Graph, Op, Value, Values, VectorOp};
+use crate::ir::{Comparison, Graph, Node, Op, Value, Values, VectorOp};
 use crate::model::{BinaryOp, Constant, Kind};
 use crate::opt::loops::pen::Pen;
 use crate::opt::loops::plan::Evaluator;
@@ -62,6 +62,10 @@ impl Lanes<'_> {
         let (header, mut carried) = pen.block_for(&start);
         pen.graph.blocks[header].needs_no_poll = true;
         pen.jump(header, &start);
+        for &probe in &self.probes {
+            let arguments = Values::from([pen.int(self.turns_for(vectors))]);
+            pen.graph.append(pen.block, Node { arguments, ..pen.graph.values[probe].clone() });
+        }
         let (scalars, gathered) = carried.split_at_mut(values.len());
         let mut first_lane = first_turn.at(scalars);
         for number in 0..vectors {
