@@ -1,5 +1,4 @@
-//! Damages sound files at random, and gives them to their readers. The sound ones stay in `target/tmp/seeds/<reader>`,
-//! for the fuzzer to start from.
+//! Damages sound files at random, and gives them to their readers. The sound ones stay in `target/tmp/seeds/<reader>`.
 
 mod targets;
 

@@ -1,5 +1,5 @@
 //! For each reader of users' files, a function that takes any bytes as far as they go, and says whether they were
-//! accepted. None may panic. The seeded tests and the fuzzer in `.ci/fuzz` share them.
+//! accepted. None may panic.
 
 use std::fs;
 use std::path::PathBuf;
